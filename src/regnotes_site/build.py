@@ -14,7 +14,14 @@ from regnotes_site.checks.links import check_links
 from regnotes_site.checks.order import out_of_order
 from regnotes_site.common import vendor
 from regnotes_site.common.cache import Cache, digest
-from regnotes_site.common.files import LANGUAGES, PAGE_NAMES, BookError, line_at, read_terms
+from regnotes_site.common.files import (
+    COMPANION_NAMES,
+    LANGUAGES,
+    PAGE_NAMES,
+    BookError,
+    line_at,
+    read_terms,
+)
 from regnotes_site.common.paths import DATA
 from regnotes_site.common.settings import Settings
 from regnotes_site.examples import r_scripts
@@ -132,7 +139,7 @@ class Builder:
             with site.collecting():
                 r = _r_cells(folder, run, settings, site)
             for source in pair:
-                inputs = (shared, source.text, run, r, beside[source.path.parent])
+                inputs = (shared, source, run, r, beside[source.path.parent])
                 with site.collecting():
                     if self.made.get(source.path, [None])[0] != inputs:
                         book = [other for other in sources if other.lang == source.lang]
@@ -178,7 +185,7 @@ def _read_sources(settings: Settings, site: Site) -> list[Source]:
     docs, sources, chapters = settings.docs, [], 0
     in_nav = {docs / folder for folder in settings.folders}
     for path in sorted(path for path in settings.files if path.suffix == ".md"):
-        if path.name not in PAGE_NAMES:
+        if path.name not in PAGE_NAMES + COMPANION_NAMES:
             cause = "a page is a folder that holds index.ko.md and index.en.md"
             site.errors.append(BookError(path, 0, cause))
         elif path.parent not in in_nav:
@@ -190,7 +197,8 @@ def _read_sources(settings: Settings, site: Site) -> list[Source]:
             chapters += 1
         for lang in LANGUAGES:
             with site.collecting():
-                sources.append(outline.read_source(docs, folder, lang, chapters if numbered else 0))
+                chapter = chapters if numbered else 0
+                sources.append(outline.read_source(docs, folder, lang, chapter, settings.files))
     return sources
 
 
@@ -213,7 +221,8 @@ def _advice(path: Path, run: Run) -> Iterator[BookError]:
 def _compare(pair: list[Source], run: Run, site: Site) -> None:
     if len(pair) < len(LANGUAGES):
         return
-    site.errors += compare_languages(*pair)
+    for korean, english in [pair, *zip(*(source.companions for source in pair), strict=False)]:
+        site.errors += compare_languages(korean, english)
     folder = pair[0].path.parent
     if not (folder / translations.RECORD).exists():
         return

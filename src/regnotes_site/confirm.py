@@ -21,7 +21,7 @@ def confirm(folder: Path) -> None:
     # The home page's folder is the outermost one that holds a page.
     docs = [f for f in (folder, *folder.parents) if (f / "index.en.md").exists()][-1]
     name = folder.relative_to(docs).as_posix()
-    sources = [read_source(docs, name, lang, 0) for lang in LANGUAGES]
+    sources = [read_source(docs, name, lang, 0, {*folder.iterdir()}) for lang in LANGUAGES]
     example, values = folder / "example.py", {}
     if example.exists() and VARIABLE in read_text(example):
         cache = Cache(docs.parent / ".cache" / "regnotes")

@@ -30,7 +30,7 @@ Pairs = dict[str, dict[str, Passage]]  # by name, then by language
 def passages(sources: list[Source], example: Path, values: dict[str, Any]) -> Pairs:
     """A page's opening, sections and exercises, then the texts that its example declares."""
     pairs: Pairs = {}
-    for source in sources:
+    for source in [*sources, *(other for page in sources for other in page.companions)]:
         for name, passage in _sections(source):
             pairs.setdefault(name, {})[source.lang] = passage
     declared = values.get(VARIABLE)
@@ -42,12 +42,15 @@ def passages(sources: list[Source], example: Path, values: dict[str, Any]) -> Pa
 
 
 def _sections(source: Source) -> Iterator[tuple[str, Passage]]:
-    marks = [mark for mark in source.landmarks if mark.kind in ("section", "exercise")]
+    marks = [mark for mark in source.landmarks if mark.kind in ("section", "exercise") and mark.id]
+    prefix = "" if source.kind == "index" else source.kind
     starts = [("top", 1), *((mark.id, mark.line) for mark in marks)]
     lines = source.text.split("\n")
     for (id, start), (_, end) in pairwise([*starts, ("", len(lines) + 1)]):
-        text = " ".join([source.description if id == "top" else "", *lines[start - 1 : end - 1]])
-        yield f"#{' '.join(id.split())}", Passage(_digest(text), source.path, start)
+        text = " ".join(
+            [source.description if prefix + id == "top" else "", *lines[start - 1 : end - 1]]
+        )
+        yield f"{prefix}#{' '.join(id.split())}", Passage(_digest(text), source.path, start)
 
 
 @lru_cache(maxsize=10_000)

@@ -8,6 +8,8 @@ from pathlib import Path
 
 LANGUAGES = ("ko", "en")
 PAGE_NAMES = [f"index.{lang}.md" for lang in LANGUAGES]
+COMPANIONS = ("problems", "slides")  # a page may have these beside it, as in slides.ko.md
+COMPANION_NAMES = [f"{kind}.{lang}.md" for kind in COMPANIONS for lang in LANGUAGES]
 
 
 class BookError(Exception):

@@ -110,9 +110,10 @@ class HtmlRenderer:
                 opening = f'<figure class="table" id="{mark.id}"><figcaption>'
                 closing = macros().table(rows[0], rows[1:], numeric)
                 return self.around(opening, f"{self.label(mark)} {caption}", closing)
-            case blocks.Exercise(mark, body):
+            case blocks.Exercise(mark, body, grade):
                 opening = f'<div class="exercise" id="{mark.id}">'
-                return self.around(opening, f"{self.label(mark)} {body}", "</div>")
+                tag = grade and self.hold(f' <small class="grade">{grade}</small>')
+                return self.around(opening, f"{self.label(mark)}{tag} {body}", "</div>")
             case blocks.Solution(exercise, body):
                 return self.around(macros().solution(exercise, self.words), body, "</details>")
             case blocks.Fold(title, body):

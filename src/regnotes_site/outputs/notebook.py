@@ -67,8 +67,9 @@ class NotebookRenderer:
                 return f"$$\n{math}{tag}\n$$"
             case blocks.Listing(source, language):
                 return f"\n\n```{language}\n{source}\n```\n\n"
-            case blocks.Exercise(mark, body):
-                return f"\n\n**{self._label(mark)}** {self._portable(body)}\n\n"
+            case blocks.Exercise(mark, body, grade):
+                heading = f"**{self._label(mark)}**{grade and f' ({grade})'}"
+                return f"\n\n{heading} {self._portable(body)}\n\n"
             case blocks.Box("mistake", title, body):
                 return f"\n\n**{self.words['mistake']}: {title}**\n\n{self._portable(body)}\n\n"
             case blocks.Fold(title, body) | blocks.Box(_, title, body):

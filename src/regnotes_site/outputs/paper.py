@@ -45,10 +45,10 @@ class PrintRenderer(HtmlRenderer):
         match block:
             case blocks.WebOnly():
                 return ""
-            case blocks.Exercise(mark, body) if self._has_solution(block):
-                gap = "\n\n" if re.search(r"(?m)^(?:```|\|).*\Z", body) else " "
+            case blocks.Exercise(mark, body, grade) if self._has_solution(block):
+                gap = "\n\n" if re.search(r"(?m)^(?:```|\||\ue000\d+\ue001$).*\Z", body) else " "
                 link = self.hold(macros().to_solution(mark, self.words))
-                return super().block(blocks.Exercise(mark, body + gap + link))
+                return super().block(blocks.Exercise(mark, body + gap + link, grade))
             case blocks.Solution(exercise, body):
                 opening = macros().printed_solution(exercise, self.words)
                 return self.around(f"\ue005{opening}", body, "</details>\ue006")

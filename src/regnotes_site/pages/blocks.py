@@ -86,6 +86,7 @@ class Table:
 class Exercise:
     mark: Landmark
     body: str
+    grade: str = ""  # its kind and difficulty, in words
 
 
 @dataclass(frozen=True)

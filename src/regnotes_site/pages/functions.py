@@ -19,7 +19,10 @@ Body = Callable[[], str]
 
 
 class PageFunctions:
-    """Each public method is a function of the same name in the templates."""
+    """Each public method is a function of the same name in the templates.
+
+    `source` is the file being filled: the `page` itself, or one of its companions.
+    """
 
     def __init__(
         self,
@@ -30,6 +33,7 @@ class PageFunctions:
     ) -> None:
         self.document, self.book, self.results, self.r = document, book, results, r
         self.source, self.add = document.source, document.add
+        self.page = next(page for page in book if page.folder == self.source.folder)
         self.last_exercise: Landmark | None = None
 
     def cell(self, name: str) -> Filled:
@@ -67,9 +71,13 @@ class PageFunctions:
         entries = [[self._inline(v, r"(?<!\S)" + INLINE) for v in row] for row in rows]
         return self.add(blocks.Table(result, mark, self._body(caller).strip(), entries, numeric))
 
-    def exercise(self, name: str, *, caller: Body) -> Filled:
+    def exercise(self, name: str, *, kind: str = "", level: int = 0, caller: Body) -> Filled:
+        if kind not in ("", "drill", "derivation", "analysis") or level not in range(4):
+            raise ValueError('kind is "drill", "derivation" or "analysis", and level is 1, 2 or 3')
+        words = WORDS[self.source.lang]
+        grade = " · ".join(filter(None, [words.get(kind), words.get(f"level{level}")]))
         mark = self.last_exercise = self._mark("exercise", name)
-        return self.add(blocks.Exercise(mark, self._body(caller).strip()))
+        return self.add(blocks.Exercise(mark, self._body(caller).strip(), grade))
 
     def solution(self, *, caller: Body) -> Filled:
         if not self.last_exercise:
@@ -130,7 +138,7 @@ class PageFunctions:
         name, _, id = target.partition("#")
         if name.startswith(("eq-", *PREFIXES.values())):
             raise LookupError(f'an id follows a #, as in ref("#{name}")')
-        page = find_source(self.book, name) if name else self.source
+        page = find_source(self.book, name) if name else self.page
         return page, page.landmark(id) if id else None
 
     def _result(self, name: str, must_have: str = "cell") -> Result:

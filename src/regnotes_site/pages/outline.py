@@ -3,21 +3,21 @@
 import posixpath
 import re
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Container, Sequence
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
 
 import yaml
 
-from regnotes_site.common.files import LANGUAGES, BookError, line_at, read_text, unknown
+from regnotes_site.common.files import COMPANIONS, LANGUAGES, BookError, line_at, read_text, unknown
 from regnotes_site.pages.typeset import DISPLAY, LABEL
 
 CODE = r"^```(?s:.*?)^```|(?<!`)(?P<ticks>`+)(?!`)[^\n]*?(?P=ticks)|<#(?s:.*?)#>"
 HEADING = r"^(?P<level>#{1,6}) +(?P<heading>.*?)(?: *\{#(?P<id>[^}]*)\})? *$"
 BLOCK = r"""<% *call +(?P<block>figure|table|exercise)\(\s*["'](?P<name>[^"']*)"""
 LANDMARKS = re.compile("|".join([CODE, HEADING, BLOCK, DISPLAY]), re.MULTILINE)
-PREFIXES = {"figure": "fig-", "table": "tab-", "exercise": "ex-"}
+PREFIXES = {"figure": "fig-", "table": "tab-", "exercise": "ex-", "problem": "pr-"}
 ID = re.compile(r"[a-z0-9][a-z0-9_-]*")
 
 
@@ -44,6 +44,14 @@ class Source:
     chapter: int  # 0 where the page is not a chapter
     title: str
     landmarks: tuple[Landmark, ...]
+    companions: tuple["Source", ...] = ()  # each is as this one, but for its file and landmarks
+
+    @property
+    def kind(self) -> str:
+        return self.path.name.partition(".")[0]
+
+    def companion(self, kind: str) -> "Source | None":
+        return next((source for source in self.companions if source.kind == kind), None)
 
     @property
     def slug(self) -> str:
@@ -80,7 +88,10 @@ def find_folders(docs: Path) -> list[str]:
     return sorted("/".join(folder.parts) for folder in folders)
 
 
-def read_source(docs: Path, folder: str, lang: str, chapter: int) -> Source:
+def read_source(
+    docs: Path, folder: str, lang: str, chapter: int, published: Container[Path] = ()
+) -> Source:
+    """A page, with those of its companions that are `published`."""
     path = docs / folder / f"index.{lang}.md"
     if not path.parent.is_dir():
         cause = f"nav in mkdocs.yml names the {unknown('folder', folder, find_folders(docs))}"
@@ -100,11 +111,35 @@ def read_source(docs: Path, folder: str, lang: str, chapter: int) -> Source:
     titles, landmarks = _scan(path, text, f"{chapter}." if chapter else "")
     if len(titles) != 1:
         raise BookError(path, 0, "a page needs exactly one title, a line that starts with '# '")
-    return Source(folder, lang, path, text, description, chapter, titles[0], landmarks)
+    page = Source(folder, lang, path, text, description, chapter, titles[0], landmarks)
+    companions = [
+        _read_companion(page, kind)
+        for kind in COMPANIONS
+        if any(path.with_name(f"{kind}.{other}.md") in published for other in LANGUAGES)
+    ]
+    problems = [
+        replace(mark, kind="problem", id=PREFIXES["problem"] + mark.id)
+        for source in companions
+        for mark in source.landmarks
+        if source.kind == "problems" and mark.kind == "section"
+    ]
+    return replace(page, landmarks=(*landmarks, *problems), companions=tuple(companions))
+
+
+def _read_companion(page: Source, kind: str) -> Source:
+    path = page.path.with_name(f"{kind}.{page.lang}.md")
+    if not path.exists():
+        raise BookError(path, 0, f"missing translation: the {kind} need {' and '.join(LANGUAGES)}")
+    text = read_text(path)
+    # A slide's heading is its point, and needs no id.
+    scanned = _scan(path, text, f"{page.chapter}." if page.chapter else "", kind != "slides")
+    return replace(page, path=path, text=text, landmarks=scanned[1])
 
 
 @lru_cache(maxsize=500)  # so that a rebuild reads only the pages that changed
-def _scan(path: Path, text: str, prefix: str) -> tuple[list[str], tuple[Landmark, ...]]:
+def _scan(
+    path: Path, text: str, prefix: str, needs_ids: bool = True
+) -> tuple[list[str], tuple[Landmark, ...]]:
     titles: list[str] = []
     landmarks: list[Landmark] = []
     counts: Counter[str] = Counter()
@@ -127,12 +162,12 @@ def _scan(path: Path, text: str, prefix: str) -> tuple[list[str], tuple[Landmark
         else:
             continue
         # A heading inside a loop computes its id; the finished page's ids are checked too.
-        if not ID.fullmatch(id) and "<<" not in id:
+        if (id or needs_ids) and not ID.fullmatch(id) and "<<" not in id:
             example = "## Heading {#an-id}" if kind == "section" else "lower-case-words"
             raise BookError(path, line, f"this {kind} needs an ASCII id, as in {example}")
         if kind == "equation" and not id.startswith("eq-"):
             raise BookError(path, line, "an equation's label starts with 'eq-'")
-        if any(id == landmark.id for landmark in landmarks):
+        if id and any(id == landmark.id for landmark in landmarks):
             raise BookError(path, line, f"the id {id!r} is used twice")
         counts[kind] += 1
         landmarks.append(Landmark(kind, id, line, f"{prefix}{counts[kind]}", words))

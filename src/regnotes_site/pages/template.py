@@ -3,6 +3,8 @@
 import re
 import traceback
 from bisect import bisect
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import jinja2
@@ -16,9 +18,6 @@ from regnotes_site.pages.functions import PageFunctions
 from regnotes_site.pages.outline import CODE, Source
 from regnotes_site.pages.typeset import DISPLAY, INLINE
 
-FUNCTIONS = (
-    "cell code figure table exercise solution fold note mistake web_only ref equation math url_of"
-)
 USAGE = {
     "cell": '<< cell("name") >>',
     "ref": '<< ref("chapter#id") >>',
@@ -46,42 +45,69 @@ TOKENS = re.compile("|".join([CODE, TAG, DISPLAY, INLINE, FOREIGN]), re.MULTILIN
 
 
 def fill(
-    source: Source, book: list[Source], run: Run, r: dict[str, RCell], terms: list[list[str]]
+    source: Source,
+    book: list[Source],
+    run: Run,
+    r: dict[str, RCell],
+    terms: list[list[str]],
+    kind: type[PageFunctions] = PageFunctions,
 ) -> Document:
+    """A page or its companion, with the example's values and the functions of `kind`."""
     document = Document(source)
-    functions = PageFunctions(document, book, run.results_in(source.lang), r)
     names = {
         **{name: jinja2.StrictUndefined(_not_a_value(name)) for name in run.unquotable},
         **{name: jinja2.StrictUndefined(_set_twice(name)) for name in run.reassigned},
         **{"book": book, "terms": terms},
         **run.values,
-        "lang": source.lang,
-        **{name: getattr(functions, name) for name in FUNCTIONS.split()},
     }
-    environment = jinja2.Environment(
-        "<%", "%>", "<<", ">>", "<#", "#>",
-        undefined=jinja2.StrictUndefined,
-        # With the context passed, Jinja cannot fold a constant into a block at compile time.
-        finalize=jinja2.pass_context(lambda _, value: _quote(document, value)),
-    )  # fmt: skip
-    environment.filters |= numbers.FILTERS | {"markdown": Filled}
-    try:
-        template = environment.from_string(_mark_formulas(source, functions))
-        document.text = document.with_particles(template.render(names))
-        return document
-    except jinja2.TemplateSyntaxError as error:
-        cause = f"bad template: {error.message}{_usage(source.text, error.lineno)}"
-        raise BookError(source.path, error.lineno, cause) from None
-    except Exception as error:
-        frames = traceback.extract_tb(error.__traceback__)
-        line = [0, *(frame.lineno or 0 for frame in frames if frame.filename == "<template>")][-1]
-        cause = str(error).removeprefix("PageFunctions.")
-        if missing := re.fullmatch("'(.*)' is undefined", cause):
-            cause = unknown("value", missing[1], names)
-            cause += "" if run.results else " (there is no example.py beside this page)"
-        if missing or isinstance(error, TypeError | AttributeError):
-            cause += _usage(source.text, line)
-        raise BookError(source.path, line, cause) from None
+    template = Template(kind(document, book, run.results_in(source.lang), r))
+    document.text = document.with_particles(template.render(names))
+    return document
+
+
+class Template:
+    """The text of `functions.source`, compiled once. Each rendering adds to their document."""
+
+    def __init__(self, functions: PageFunctions) -> None:
+        self.functions, self.source = functions, functions.source
+        public = (name for name in dir(type(functions)) if not name.startswith("_"))
+        self.names = {"lang": self.source.lang} | {n: getattr(functions, n) for n in public}
+        environment = jinja2.Environment(
+            "<%", "%>", "<<", ">>", "<#", "#>",
+            undefined=jinja2.StrictUndefined,
+            # With the context passed, Jinja cannot fold a constant into a block at compile time.
+            finalize=jinja2.pass_context(lambda _, value: _quote(functions.document, value)),
+        )  # fmt: skip
+        environment.filters |= numbers.FILTERS | {"markdown": Filled}
+        with self._blamed({}):
+            self.template = environment.from_string(_mark_formulas(self.source, functions))
+
+    def render(self, values: dict[str, Any]) -> str:
+        with self._blamed(values):
+            return self.template.render(values | self.names)
+
+    @contextmanager
+    def _blamed(self, values: dict[str, Any]) -> Iterator[None]:
+        """Report any error at the line of the author's that caused it."""
+        source = self.source
+        try:
+            yield
+        except BookError:
+            raise
+        except jinja2.TemplateSyntaxError as error:
+            cause = f"bad template: {error.message}{_usage(source.text, error.lineno)}"
+            raise BookError(source.path, error.lineno, cause) from None
+        except Exception as error:
+            frames = traceback.extract_tb(error.__traceback__)
+            line = [0, *(f.lineno or 0 for f in frames if f.filename == "<template>")][-1]
+            cause = re.sub(r"^\w+Functions\.", "", str(error))
+            if missing := re.fullmatch("'(.*)' is undefined", cause):
+                cause = unknown("value", missing[1], values | self.names)
+                if source.kind == "index" and not self.functions.results:
+                    cause += " (there is no example.py beside this page)"
+            if missing or isinstance(error, TypeError | AttributeError):
+                cause += _usage(source.text, line)
+            raise BookError(source.path, line, cause) from None
 
 
 def _usage(text: str, line: int) -> str:
