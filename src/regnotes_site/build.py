@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 
 from regnotes_site.checks import translations
@@ -25,16 +26,18 @@ from regnotes_site.common.files import (
 from regnotes_site.common.paths import DATA
 from regnotes_site.common.settings import Settings
 from regnotes_site.examples import r_scripts
-from regnotes_site.examples.cells import Run
+from regnotes_site.examples.cells import GENERATORS, Run
 from regnotes_site.examples.reads import state
 from regnotes_site.examples.runner import run_examples
 from regnotes_site.outputs import search
 from regnotes_site.outputs.downloads import downloads
+from regnotes_site.outputs.practice import Practice, practice, practice_files
 from regnotes_site.outputs.web import Page, make_page
 from regnotes_site.outputs.wheel import wheel, wheel_name
 from regnotes_site.pages import outline
 from regnotes_site.pages.blocks import Document, Math
 from regnotes_site.pages.outline import Source
+from regnotes_site.pages.problems import place_problems
 from regnotes_site.pages.template import fill
 from regnotes_site.pages.typeset import Typeset, math_files, plain_formulas, typeset
 
@@ -65,6 +68,8 @@ class Builder:
     def __init__(self, cache: Cache) -> None:
         self.cache = cache
         self.made: dict[Path, tuple[object, Page]] = {}
+        self.drawn: dict[str, Run] = {}  # each page's run of problems.py
+        self.practice: dict[Path, tuple[object, Practice]] = {}
         self.read: set[str] = set()  # every file and folder that an example has looked at
         self.edit: tuple[str, object] = ("", None)  # a name, and the state that docs/ was left in
 
@@ -101,14 +106,22 @@ class Builder:
             for name in EXAMPLES
             if (path := settings.docs / folder / name).exists()
         }
+        generators = {
+            folder: path
+            for folder in settings.folders
+            if (path := settings.docs / folder / GENERATORS).exists()
+            and settings.publishes(path.with_name("problems.en.md"))
+        }
         # An example that writes a file in docs/ sets off a rebuild, which must not run it again.
         edit = self.edit[0] if self.edit[1] == self._state(settings) else uuid.uuid4().hex
         self.edit = edit, None
-        runs = run_examples([*paths.values()], settings.docs, self.cache, settings.time_limit, edit)
+        scripts = [*paths.values(), *generators.values()]
+        runs = run_examples(scripts, settings.docs, self.cache, settings.time_limit, edit)
         for path, run in runs.items():
             self.read = self.read | run.reads.paths
             site.errors += [run.error] if run.error else []
             site.advice += _advice(path, run)
+        self.drawn = {folder: runs[path] for folder, path in generators.items()}
         return {
             folder: runs[paths[folder]] if folder in paths else Run(settings.docs / folder)
             for folder in settings.folders
@@ -133,20 +146,34 @@ class Builder:
             pair = [source for source in sources if source.folder == folder]
             with site.collecting():
                 _compare(pair, run, site)
-            if run.error:
+            drawn = self.drawn.get(folder, Run(run.path))
+            if run.error or drawn.error:
                 continue
             r: dict[str, r_scripts.RCell] = {}
             with site.collecting():
                 r = _r_cells(folder, run, settings, site)
             for source in pair:
-                inputs = (shared, source, run, r, beside[source.path.parent])
+                inputs = (shared, source, run, drawn, r, beside[source.path.parent])
                 with site.collecting():
                     if self.made.get(source.path, [None])[0] != inputs:
                         book = [other for other in sources if other.lang == source.lang]
-                        document = fill(source, book, run, r, terms)
+                        problems = partial(place_problems, book=book, drawn=drawn.variants)
+                        document = fill(source, book, run, r, terms, more=problems)
                         page = make_page(document, downloads(document, run, r, settings), settings)
+                        page.practice = self._practice(source, book, drawn, shared, settings)
                         self.made[source.path] = inputs, page
                         site.advice += out_of_order(document, run)
+
+    def _practice(
+        self, source: Source, book: list[Source], drawn: Run, shared: str, settings: Settings
+    ) -> Practice | None:
+        """The problems' other variants, which a change to the page's own text leaves alone."""
+        if not (problems := source.companion("problems")):
+            return None
+        inputs = (shared, problems, drawn)
+        if self.practice.get(source.path, [None])[0] != inputs:
+            self.practice[source.path] = inputs, practice(source, book, drawn.variants, settings)
+        return self.practice[source.path][1]
 
     def _collect_pages(self, sources: list[Source], settings: Settings, site: Site) -> None:
         """A page with a fault stays as it last was, so that a served book keeps its place."""
@@ -159,6 +186,8 @@ class Builder:
 
     def _typeset(self, site: Site) -> None:
         found = [(p.source, b) for p in site.pages for b in p.document.blocks if type(b) is Math]
+        for made in filter(None, (page.practice for page in site.pages)):
+            found += [(made.source, math) for math in made.formulas.values()]
         site.math = typeset((math.formula for _, math in found), self.cache)
         for source, math in found:
             if error := site.math.errors.get(math.formula):
@@ -177,6 +206,9 @@ class Builder:
         site.files |= search.index_files(site.pages, site.math, synonyms)
         for page in site.pages:
             site.files |= {page.source.url + name: data for name, data in page.files.items()}
+            with site.collecting():
+                variants = practice_files(page.practice, site.math) if page.practice else {}
+                site.files |= {page.source.url + name: data for name, data in variants.items()}
         if any(name.endswith(".ipynb") for page in site.pages for name in page.files):
             site.files[wheel_name()] = wheel(self.cache)
 

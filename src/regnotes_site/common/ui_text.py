@@ -12,6 +12,40 @@ _WORDS = {
     "level1": ("난이도 하", "easy"),
     "level2": ("난이도 중", "medium"),
     "level3": ("난이도 상", "hard"),
+    "problem": ("문제\u00a0{}", "Problem\u00a0{}"),
+    "digits0": ("정수로", "a whole number"),
+    **{
+        f"digits{n}": (f"소수 {ordinal}째 자리까지", f"{n} decimal{'s' if n > 1 else ''}")
+        for n, ordinal in enumerate(["첫", "둘", "셋", "넷", "다섯", "여섯"], 1)
+    },
+    "check": ("채점", "Check"),
+    "fresh": ("다른 숫자로", "New numbers"),
+    "right": ("맞았다.", "Right."),
+    "wrong": ("틀렸다.", "Not right."),
+    "near": (
+        "거의 맞았다. 계산 도중에는 반올림하지 말고, 요구한 자리까지 답하라.",
+        "Close. Round only at the end, and give as many decimals as asked.",
+    ),
+    "sign": ("틀렸다. 부호를 확인하라.", "Not right. Check the sign."),
+    "hundredfold": (
+        "틀렸다. 비율과 퍼센트를 혼동하지 않았는지 확인하라.",
+        "Not right. Did you mix up a proportion and a percentage?",
+    ),
+    "blank": ("아직 답하지 않았다.", "Not answered yet."),
+    "not_a_number": (
+        "수로 읽을 수 없다. 1,200이나 −0.5, 3/4처럼 적어라.",
+        "That is not a number. Write it like 1,200 or −0.5 or 3/4.",
+    ),
+    "solved": ("풀이를 보지 않고 맞힌 횟수: {}", "Solved without the solution: {}"),
+    "clear_page": ("이 장의 기록 지우기", "Clear this chapter's progress"),
+    "clear_book": ("책 전체의 기록 지우기", "Clear the whole book's"),
+    "clear_sure": ("모든 장의 답과 기록을 지울까?", "Clear your answers in every chapter?"),
+    "cleared": ("기록을 지웠다.", "Progress cleared."),
+    "practice": (
+        "답을 적으면 바로 채점한다. 반올림은 마지막 답에서만 한다. 기록은 이 브라우저에만 남는다.",
+        "Type an answer and it is marked at once. Round only at the end. "
+        "Your progress stays in this browser.",
+    ),
     "solution": ("풀이", "Solution"),
     "mistake": ("흔한 실수", "Common mistake"),
     "link": ("이곳으로 가는 링크", "Link to this place"),

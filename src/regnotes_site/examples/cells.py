@@ -10,6 +10,7 @@ from typing import Any
 from regnotes_site.common.files import BookError, line_at, read_text
 from regnotes_site.examples.reads import Reads
 
+GENERATORS = "problems.py"
 HEADER = re.compile(r"^# ?%%(.*)\n?", re.MULTILINE)
 PARAGRAPH = re.compile("(?s)<p\\b[^>]*>(.*?)</p>")
 OPTIONS = re.compile(
@@ -102,6 +103,7 @@ class Run:
     reassigned: set[str] = field(default_factory=set)
     unquotable: set[str] = field(default_factory=set)  # fits, modules and the like
     reads: Reads = field(default_factory=Reads)
+    variants: dict[str, list[dict[str, Any]]] = field(default_factory=dict)  # of a problems.py
     labels_used: dict[str, str | None] = field(default_factory=dict)
 
     def results_in(self, lang: str) -> dict[str, Result]:
@@ -119,6 +121,8 @@ def read_cells(path: Path) -> list[Cell]:
         if any(cell["outputs"] for cell in code):
             raise BookError(path, 0, "store the notebook without output: clear all outputs")
         text = "\n".join("".join(cell["source"]) for cell in code)
+    if path.name == GENERATORS:
+        return [Cell("problems", 0, text)]
     headers = list(HEADER.finditer(text))
     starts = [header.start() for header in headers] + [len(text)]
     if stray := re.search(r"^[ \t]*[^#\s]", text[: starts[0]], re.MULTILINE):

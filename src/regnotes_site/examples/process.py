@@ -12,8 +12,8 @@ import scipy.optimize
 import scipy.stats  # noqa: F401
 
 from regnotes_site.common.files import BookError
-from regnotes_site.examples import figures
-from regnotes_site.examples.cells import Job
+from regnotes_site.examples import figures, variants
+from regnotes_site.examples.cells import GENERATORS, Job
 from regnotes_site.examples.execute import Session
 from regnotes_site.examples.notebook import run_notebook
 
@@ -35,6 +35,10 @@ def work(pipe: Connection, job: Job) -> None:
         for cell in job.cells:
             pipe.send(cell)
             session.execute(cell)
+        if job.path.name == GENERATORS:
+            with session.blamed_on(job.cells[0]):
+                found = variants.generators(session.namespace).items()
+                session.run.variants = {name: variants.site_variants(name, g) for name, g in found}
     except BookError as error:
         session.run.error = error
     pipe.send(session.finish())

@@ -22,7 +22,7 @@ from regnotes_site.common.cache import Cache, digest, digest_files
 from regnotes_site.common.files import BookError
 from regnotes_site.common.paths import PACKAGE, SITE_PACKAGE, STYLE
 from regnotes_site.examples import korean
-from regnotes_site.examples.cells import Cell, Job, Result, Run, read_cells
+from regnotes_site.examples.cells import GENERATORS, Cell, Job, Result, Run, read_cells
 from regnotes_site.examples.labels import Translator, read_catalogue
 
 TIME_LIMIT = 120  # seconds for one example
@@ -86,14 +86,15 @@ def _tools_digest() -> str:
     own = [
         path for stage in ("common", "examples") for path in (SITE_PACKAGE / stage).rglob("*.py")
     ]
-    return digest(sys.version, libraries, digest_files([*own, STYLE]), vendor.installed().name)
+    own += [STYLE, SITE_PACKAGE / GENERATORS]
+    return digest(sys.version, libraries, digest_files(own), vendor.installed().name)
 
 
 def _in_both_languages(job: Job) -> Run:
     """The English run, with the results of the first Korean version that works."""
     is_lab = job.path.suffix == ".ipynb"
     run = _in_own_process(replace(job, jupyter=is_lab))
-    if run.error:
+    if run.error or job.path.name == GENERATORS:
         return run
     translator, reason = Translator(job.catalogue), None
     # A second kernel is slow, so a lab gets one only if it uses what Jupyter alone has.

@@ -17,12 +17,14 @@ from regnotes_site.common.settings import Settings
 from regnotes_site.common.ui_text import WORDS
 from regnotes_site.examples.r_scripts import with_data_urls
 from regnotes_site.pages import blocks
-from regnotes_site.pages.blocks import PLACEHOLDER, Block, Document
+from regnotes_site.pages.blocks import OPTION_SIGNS, PLACEHOLDER, Block, Document
+from regnotes_site.pages.numbers import PARTICLE
 from regnotes_site.pages.outline import Landmark
 
 EXTENSIONS = ["attr_list", "md_in_html", "smarty", "tables", "toc", "pymdownx.superfences"]
 # HTML waits in a list while Markdown runs. What stands alone sheds the <p> that Markdown gives it.
 HELD = re.compile("<p>\ue004\ue002(\\d+)\ue003</p>|\ue004?\ue002(\\d+)\ue003")
+VARYING = re.compile(f"\ue002\\d+\ue003|{PLACEHOLDER.pattern}(?:[)]*(?:{PARTICLE}))?")
 
 
 @cache
@@ -66,8 +68,27 @@ class HtmlRenderer:
         self.files: dict[str, bytes] = {}  # to be served beside the page
         self.toc: list[dict[str, Any]] = []
         self.held: list[str] = []
+        self.shapes: dict[str, str] = {}
 
     def render(self) -> str:
+        text = re.sub(r"(?m)^# .*", lambda _: self.title(), self.document.text, count=1)
+        html, toc = self._converted(self.document.expand(text, self.block))
+        self.toc = self._finished_toc(toc)
+        return self._finished(self._tied(html))
+
+    def fragment(self, text: str) -> str:
+        """The HTML of what a method of this class has just given, apart from the page."""
+        text = self.document.expand(text, self.block)
+        # Variants of a problem differ only in what their placeholders stand for, and in particles.
+        held = [found[0] for found in VARYING.finditer(text)]
+        counter = iter(range(len(held)))
+        shape = VARYING.sub(lambda _: f"\ue007{next(counter)}\ue008", text)
+        if shape not in self.shapes:
+            self.shapes[shape] = self._converted(shape)[0]
+        html = re.sub("\ue007(\\d+)\ue008", lambda found: held[int(found[1])], self.shapes[shape])
+        return self._finished(self._tied(html))
+
+    def _converted(self, text: str) -> tuple[str, list[dict[str, Any]]]:
         extensions = self.settings.markdown_extensions
         toc = {"permalink": "#", "permalink_title": self.words["link"], "toc_depth": 2}
         toc = toc | extensions.get("toc", {}) if self.interactive else {}
@@ -75,9 +96,7 @@ class HtmlRenderer:
             extensions=list(dict.fromkeys([*EXTENSIONS, *extensions])),
             extension_configs=extensions | {"toc": toc},
         )
-        text = re.sub(r"(?m)^# .*", lambda _: self.title(), self.document.text, count=1)
-        html = converter.convert(self.document.expand(text, self.block))
-        self.toc = self._finished_toc(converter.toc_tokens)
+        html = converter.convert(text)
         # MkDocs authors link to a page's file; here its folder is its address.
         html = re.sub(
             r'(<a [^<>]*?href=")((?:[^":#]*/)?)index(?:\.ko|\.en)?\.md',
@@ -85,7 +104,7 @@ class HtmlRenderer:
             html,
         )
         html = html.replace("<table>", '<div class="scrolls"><table class="written">')
-        return self._finished(self._tied(html.replace("</table>", "</table></div>")))
+        return html.replace("</table>", "</table></div>"), converter.toc_tokens
 
     def title(self) -> str:
         chapter = self.source.chapter and self.words["chapter"].format(self.source.chapter)
@@ -116,6 +135,9 @@ class HtmlRenderer:
                 return self.around(opening, f"{self.label(mark)}{tag} {body}", "</div>")
             case blocks.Solution(exercise, body):
                 return self.around(macros().solution(exercise, self.words), body, "</details>")
+            case blocks.Problem(mark, title):
+                heading = macros().problem(mark, title, self.settings.key, self.source, self.words)
+                return self.around(heading, self.problem(block), macros().problem_end(self.words))
             case blocks.Fold(title, body):
                 return self.around(macros().fold(title, self.interactive), body, "</details>")
             case blocks.Box(kind, title, body):
@@ -123,6 +145,23 @@ class HtmlRenderer:
             case blocks.WebOnly(body):
                 return body
         assert_never(block)
+
+    def problem(self, problem: blocks.Problem) -> str:
+        """What new numbers replace: the statement, the questions and the solution."""
+        parts = [problem.statement]
+        for number, question in enumerate(problem.questions, 1):
+            id = f"{problem.mark.id}--{number}"
+            parts.append(self.alone(macros().question(question, id)))
+            parts += [self.hold(f'<b class="part">({number})</b>'), " ", question.body]
+            parts.append(self.alone(macros().answer(question, id, self.words)))
+            for sign, (name, body) in zip(OPTION_SIGNS, question.options.items(), strict=False):
+                parts.append(self.around(macros().option(id, name, sign), body, "</span></label>"))
+            parts.append(self.alone(f'<div class="verdict" id="{id}-verdict" role="status"></div>'))
+            for name, body in question.hints.items():
+                parts.append(self.around(macros().hint(question, name), body, "</div>"))
+            parts.append(self.alone("</div>"))
+        parts.append(self.alone(macros().problem_buttons(self.words)))
+        return "".join(parts) + str(self.block(blocks.Solution(problem.mark, problem.solution)))
 
     def _cell(self, block: blocks.Cell) -> str:
         result, r, name = block.result, block.r, block.result.cell.name

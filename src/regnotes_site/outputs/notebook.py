@@ -70,6 +70,9 @@ class NotebookRenderer:
             case blocks.Exercise(mark, body, grade):
                 heading = f"**{self._label(mark)}**{grade and f' ({grade})'}"
                 return f"\n\n{heading} {self._portable(body)}\n\n"
+            case blocks.Problem(mark, title):
+                asked = self._portable(block.on_paper(self.words))
+                return f"\n\n**{self._label(mark)} {title}**\n\n{asked}\n\n"
             case blocks.Box("mistake", title, body):
                 return f"\n\n**{self.words['mistake']}: {title}**\n\n{self._portable(body)}\n\n"
             case blocks.Fold(title, body) | blocks.Box(_, title, body):

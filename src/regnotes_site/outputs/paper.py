@@ -49,6 +49,12 @@ class PrintRenderer(HtmlRenderer):
                 gap = "\n\n" if re.search(r"(?m)^(?:```|\||\ue000\d+\ue001$).*\Z", body) else " "
                 link = self.hold(macros().to_solution(mark, self.words))
                 return super().block(blocks.Exercise(mark, body + gap + link, grade))
+            case blocks.Problem(mark, title, solution=solution):
+                link = self.hold(macros().to_solution(mark, self.words))
+                heading = f"{self.label(mark)} **{title}** {link}\n\n"
+                opening = f'<div class="problem" id="{mark.id}">'
+                asked = self.around(opening, heading + block.on_paper(self.words), "</div>")
+                return f"{asked}{self.block(blocks.Solution(mark, solution))}"
             case blocks.Solution(exercise, body):
                 opening = macros().printed_solution(exercise, self.words)
                 return self.around(f"\ue005{opening}", body, "</details>\ue006")

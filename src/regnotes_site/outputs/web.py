@@ -10,6 +10,7 @@ from regnotes_site.common.ui_text import WORDS
 from regnotes_site.outputs.cite import bibtex, plain_citation
 from regnotes_site.outputs.downloads import Downloads
 from regnotes_site.outputs.html import HtmlRenderer, macros
+from regnotes_site.outputs.practice import Practice
 from regnotes_site.pages.blocks import Document, Math
 from regnotes_site.pages.outline import Source
 from regnotes_site.pages.typeset import Formula, Typeset
@@ -21,6 +22,7 @@ class Page:
     body: str = ""  # here and in `toc`, the formulas are still placeholders
     toc: list[dict[str, Any]] = field(default_factory=list)
     files: dict[str, bytes] = field(default_factory=dict)
+    practice: Practice | None = None
 
     @property
     def source(self) -> Source:

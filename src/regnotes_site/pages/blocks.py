@@ -14,8 +14,10 @@ from regnotes_site.examples.r_scripts import RCell
 from regnotes_site.pages.numbers import PARTICLE, choose_particle
 from regnotes_site.pages.outline import Landmark, Source
 from regnotes_site.pages.typeset import Formula
+from regnotes_site.problems import Answer, Choice
 
 PLACEHOLDER = re.compile("\ue000(\\d+)\ue001")
+OPTION_SIGNS = "①②③④⑤⑥⑦⑧⑨"
 
 
 class Filled(str):
@@ -26,6 +28,7 @@ class Filled(str):
 class Text:
     text: str
     tex: str | None = None  # only a number has this, and so may stand inside a formula
+    rounded: str = ""  # the text again, if it is a number that has lost digits
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,8 @@ class Math:
     formula: Formula
     line: int = 0
     text: str = ""  # the number that it ends with, if any, for a particle to agree with
+    rounded: str = ""  # a number in it that has lost digits
+    numbers: tuple[str, ...] = ()  # what its stand-ins stand for, in a variant of a problem
 
 
 @dataclass(frozen=True)
@@ -96,6 +101,43 @@ class Solution:
 
 
 @dataclass(frozen=True)
+class Question:
+    name: str
+    answer: Answer | Choice
+    body: str
+    options: dict[str, str] = field(default_factory=dict)
+    hints: dict[str, str] = field(default_factory=dict)  # for a slip or an option
+
+    @property
+    def key(self) -> str:
+        """The answer as a student writes it on paper."""
+        if isinstance(self.answer, Choice):
+            return OPTION_SIGNS[list(self.options).index(self.answer.value)]
+        return str(self.answer)
+
+
+@dataclass(frozen=True)
+class Problem:
+    """One variant of a problem with fresh numbers."""
+
+    mark: Landmark
+    title: str
+    statement: str
+    questions: tuple[Question, ...]
+    solution: str
+
+    def on_paper(self, words: dict[str, str]) -> str:
+        """The statement and the questions as Markdown, for where nothing can be typed."""
+        paragraphs = [self.statement]
+        for number, question in enumerate(self.questions, 1):
+            answer = question.answer
+            digits = f" ({words[f'digits{answer.digits}']})" if isinstance(answer, Answer) else ""
+            paragraphs.append(f"({number}) {question.body}{digits}")
+            paragraphs += map("{} {}".format, OPTION_SIGNS, question.options.values())
+        return "\n\n".join(paragraphs)
+
+
+@dataclass(frozen=True)
 class Fold:
     title: str
     body: str
@@ -114,9 +156,8 @@ class WebOnly:
 
 
 Inline = Text | Math | Reference
-Block = (
-    Inline | Equation | Cell | Listing | Figure | Table | Exercise | Solution | Fold | Box | WebOnly
-)
+Task = Exercise | Solution | Problem
+Block = Inline | Equation | Cell | Listing | Figure | Table | Task | Fold | Box | WebOnly
 
 
 @dataclass

@@ -121,11 +121,14 @@ class PageFunctions:
         """Dollars in a page become calls of this, so that each formula knows its line."""
         body = caller().strip()
         tex = self.document.expand(body, _tex)
+        quoted = (self.document.blocks[int(index)] for index in PLACEHOLDER.findall(body))
+        rounded = max((block.rounded for block in quoted if type(block) is blocks.Text), default="")
         if not display:
             last = re.search(PLACEHOLDER.pattern + "$", body)
             spoken = self.document.spoken(last[1]) if last else ""
-            return self.add(blocks.Math(Formula(tex, False), line, spoken))
-        math = self.add(blocks.Math(Formula(LABEL.sub("", tex, count=1).strip(), True), line))
+            return self.add(blocks.Math(Formula(tex, False), line, spoken, rounded))
+        formula = Formula(LABEL.sub("", tex, count=1).strip(), True)
+        math = self.add(blocks.Math(formula, line, rounded=rounded))
         if not (label := LABEL.search(tex)):
             return self.add(blocks.Equation(math))
         mark = self.source.landmark(label[1])

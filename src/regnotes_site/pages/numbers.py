@@ -6,6 +6,8 @@ from typing import Any
 
 from jinja2 import Undefined
 
+from regnotes_site.problems import Answer
+
 SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 AFTER_CONSONANT = {"는": "은", "가": "이", "를": "을", "와": "과", "로": "으로", "였": "이었"}
 AFTER_VOWEL = {consonant: vowel for vowel, consonant in AFTER_CONSONANT.items()}
@@ -19,6 +21,8 @@ PARTICLE = (
 class Number(str):
     """A number that has been given its digits."""
 
+    rounded = False
+
     @property
     def tex(self) -> str:
         power = re.sub(
@@ -28,12 +32,15 @@ class Number(str):
             ),
             self,
         )
+        power = re.sub("^([+−])\u00a0", r"\1", power)  # TeX spaces a sign by itself
         return power.translate({0x2212: "-", ord(","): "{,}", ord("%"): r"\%", 0xD7: r"\times "})
 
 
 def _finite(value: Any) -> float:
     if isinstance(value, Undefined):
         str(value)  # raises, with the name
+    if isinstance(value, Answer):
+        return value.value
     if not isinstance(value, int | float) or not math.isfinite(value):
         raise ValueError(f"{value!r} is not a finite number")
     return value
@@ -42,12 +49,32 @@ def _finite(value: Any) -> float:
 def fixed(value: Any, digits: int = 0) -> Number:
     """`1234.5|f(1)` is 1,234.5; negative digits round to tens, hundreds and so on."""
     number = round(_finite(value), digits)
-    return Number(f"{number:z,.{max(digits, 0)}f}".replace("-", "−"))
+    shown = Number(f"{number:z,.{max(digits, 0)}f}".replace("-", "−"))
+    shown.rounded = not math.isclose(number, _finite(value), abs_tol=1e-12)
+    return shown
 
 
 def percent(value: Any, digits: int = 0) -> Number:
     """`0.594|pct` is 59%."""
-    return Number(fixed(100 * _finite(value), digits) + "%")
+    return _around(fixed(100 * _finite(value), digits), "{}%")
+
+
+def signed(value: Any, digits: int = 0) -> Number:
+    """`$3 << b|signed(1) >> x$` is 3 + 1.5x or 3 − 1.5x."""
+    number = fixed(abs(_finite(value)), digits)
+    return _around(number, "−\u00a0{}" if _finite(value) < 0 else "+\u00a0{}")
+
+
+def bracketed(value: Any, digits: int = 0) -> Number:
+    """`$3 \\times << b|paren(1) >>$` is 3 × 1.5 or 3 × (−1.5)."""
+    number = fixed(value, digits)
+    return _around(number, "({})" if number.startswith("−") else "{}")
+
+
+def _around(number: Number, form: str) -> Number:
+    shown = Number(form.format(number))
+    shown.rounded = number.rounded
+    return shown
 
 
 def scientific(value: Any, digits: int = 1) -> Number:
@@ -63,6 +90,7 @@ def p_value(value: Any) -> Number:
 
 
 FILTERS = {"f": fixed, "pct": percent, "sci": scientific, "p": p_value}
+FILTERS |= {"signed": signed, "paren": bracketed}
 Digits = int | str  # decimal places, or the name of a filter such as "p" or "pct"
 
 

@@ -3,7 +3,7 @@
 import re
 import traceback
 from bisect import bisect
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -17,6 +17,7 @@ from regnotes_site.pages.blocks import Document, Filled, Text
 from regnotes_site.pages.functions import PageFunctions
 from regnotes_site.pages.outline import CODE, Source
 from regnotes_site.pages.typeset import DISPLAY, INLINE
+from regnotes_site.problems import Answer
 
 USAGE = {
     "cell": '<< cell("name") >>',
@@ -26,6 +27,7 @@ USAGE = {
     "exercise": '<% call exercise("name") %>',
     "web_only": "<% call web_only() %>",
     "solution": "<% call solution() %>",
+    **{name: f'<% call {name}("name") %>' for name in ("ask", "option", "hint")},
     **{box: f'<% call {box}("Title") %>' for box in ("fold", "note", "mistake")},
 }
 # Habits from other tools, which Markdown would print as they stand or quietly swallow.
@@ -51,14 +53,16 @@ def fill(
     r: dict[str, RCell],
     terms: list[list[str]],
     kind: type[PageFunctions] = PageFunctions,
+    more: Callable[[Document], dict[str, Any]] = lambda _: {},
 ) -> Document:
-    """A page or its companion, with the example's values and the functions of `kind`."""
+    """A page or its companion, with the example's values the functions of `kind`, and `more`."""
     document = Document(source)
     names = {
         **{name: jinja2.StrictUndefined(_not_a_value(name)) for name in run.unquotable},
         **{name: jinja2.StrictUndefined(_set_twice(name)) for name in run.reassigned},
         **{"book": book, "terms": terms},
         **run.values,
+        **more(document),
     }
     template = Template(kind(document, book, run.results_in(source.lang), r))
     document.text = document.with_particles(template.render(names))
@@ -158,10 +162,12 @@ def _mark_formulas(source: Source, functions: PageFunctions) -> str:
 def _quote(document: Document, value: Any) -> str:
     if isinstance(value, Filled):
         return value
+    if isinstance(value, Answer):
+        value = numbers.fixed(value.value, value.digits)
     if type(value) is int:
         value = numbers.fixed(value)
     if isinstance(value, numbers.Number):
-        return document.add(Text(value, value.tex))
+        return document.add(Text(value, value.tex, value if value.rounded else ""))
     if isinstance(value, str | jinja2.Undefined):
         return document.add(Text(str(value)))
     if isinstance(value, float):

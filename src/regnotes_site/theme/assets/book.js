@@ -6,6 +6,7 @@ const words = JSON.parse(document.getElementById("words").textContent);
 const all = (selector) => [...document.querySelectorAll(selector)];
 
 connectSearch(words);
+if (document.querySelector(".problem")) import("./problems.js").then(({ connectProblems }) => connectProblems(words));
 
 document.querySelector(".scheme").addEventListener("click", () => {
   const { dataset } = document.body;
@@ -48,10 +49,14 @@ function markOverflow(entries) {
 }
 const resized = new ResizeObserver(markOverflow);
 const changed = new MutationObserver(markOverflow); // on a touch screen Material takes the stop away
-for (const box of all(".formula, .scrolls, .output, pre > code")) {
-  resized.observe(box);
-  changed.observe(box, { attributeFilter: ["tabindex"] });
+function watchOverflow(root) {
+  for (const box of root.querySelectorAll(".formula, .scrolls, .output, pre > code")) {
+    resized.observe(box);
+    changed.observe(box, { attributeFilter: ["tabindex"] });
+  }
 }
+watchOverflow(document);
+addEventListener("replaced", ({ target }) => watchOverflow(target));
 
 for (const figure of all("figure[data-chart]")) {
   let started;

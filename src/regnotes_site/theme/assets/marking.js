@@ -1,0 +1,39 @@
+// Reading a number as people type it, and judging it against a question's answer.
+const DECIMAL = String.raw`[+-]?(?:(?:[1-9]\d{0,2}(?:,\d{3})+|\d+)(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?`;
+const TYPED = new RegExp(`^(${DECIMAL})(?:/(${DECIMAL}))?(%?)$`, "i");
+
+// Each number that the text may mean: 35% may answer a question for a percentage or a proportion.
+export function readNumber(text) {
+  const plain = text
+    .replace(/(\d)(?=[¼-¾⅐-⅞²³¹⁰-⁹])/g, "$1?") // or 1½ would be read as 11/2, and 3² as 32
+    .normalize("NFKC")
+    .replace(/[−‐-―]/g, "-")
+    .replace("⁄", "/")
+    .replace(/(?<![\d\s])\s+|\s+(?![\d\s])|^\s+/g, "")
+    .replace(/^\((.*)\)$/, "$1");
+  const [, top, bottom = "1", percent] = TYPED.exec(plain) ?? [];
+  const value = top?.replaceAll(",", "") / bottom.replaceAll(",", "");
+  if (!Number.isFinite(value)) return [];
+  return percent ? [value, value / 100] : [value];
+}
+
+// The verdict, and the index of the slip that explains a wrong answer, if one does.
+export function judge(text, answer, digits, slips) {
+  const meant = readNumber(text);
+  if (!meant.length) return { verdict: "not_a_number" };
+  const unit = 10 ** -digits;
+  const within = (target, margin) => meant.some((typed) => Math.abs(typed - target) < margin);
+  const exact = digits === 0 && Number.isInteger(answer);
+  const key = Math.round(answer / unit) * unit;
+  const fits = (target) => within(target, unit / 2 + 1e-12);
+  if (exact ? within(answer, 1e-9) : fits(answer) || within(key, unit / 2 - 1e-12)) return { verdict: "right" };
+  const slip = slips.findIndex(fits);
+  if (slip >= 0) return { verdict: "wrong", slip };
+  if (answer && fits(-answer)) return { verdict: "sign" };
+  if (answer && within(answer * 100, 50 * unit + 1e-12) || (Math.abs(answer) >= 1 && within(answer / 100, unit / 100))) return { verdict: "hundredfold" };
+  // A slip that was also rounded early is still that slip, if it is nearer than the answer.
+  const nearSlip = slips.findIndex((value) => within(value, Math.min(Math.abs(value) / 100, Math.abs(value - answer) / 2)));
+  if (nearSlip >= 0) return { verdict: "wrong", slip: nearSlip };
+  const near = !exact && within(answer, Math.min(Math.max(5 * unit, Math.abs(answer) / 100), Math.abs(answer) / 4));
+  return { verdict: near ? "near" : "wrong" };
+}
