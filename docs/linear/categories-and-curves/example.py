@@ -164,7 +164,62 @@ log_percent = np.expm1(log_gap)
 assert round(np.expm1(round(log_gap, 4)), 3) == round(log_percent, 3)
 geometric = [np.exp(np.log(mass[g]).mean()) for g in groups]
 assert np.isclose(geometric[2] / geometric[0], 1 + log_percent)
-celsius_r2 = rn.lm("rentals ~ I(temperature^2)", bike).r2
-fahrenheit_r2 = rn.lm("rentals ~ I((1.8 * temperature + 32)^2)", bike).r2
-formula = "rentals ~ I(1.8 * temperature + 32) + I((1.8 * temperature + 32)^2)"
-assert np.isclose(rn.lm(formula, bike).r2, curve_r2) and fahrenheit_r2 - celsius_r2 > 0.01
+coded = rn.lm(x=np.where(gentoo, 1, -1), y=mass).coef
+halves = np.array([mass[~gentoo].mean(), mass[gentoo].mean()]) / 2
+assert np.allclose(coded, [halves.sum(), halves[1] - halves[0]])
+two_lines = rn.lm("y ~ x + d", classes)
+gap_terms = [1 / 3 + 1 / 3, (x_bar[1] - x_bar[0]) ** 2 / sxx.sum()]
+assert np.isclose(common, np.average(own_slopes, weights=sxx))
+assert np.allclose((two_lines.se.iloc[1:] / two_lines.sigma) ** 2, [1 / sxx.sum(), sum(gap_terms)])
+
+# %% smoking
+births = rn.data.load("birthwt")
+model = "bwt ~ I(lwt - 120) * smoke"
+babies = rn.lm(model, births)
+print(babies.summary())
+
+# %% cone
+trees = rn.data.load("trees")
+model = "log(volume) ~ log(diameter) + log(height)"
+cone = rn.lm(model, trees)
+print(cone.coef.round(2))
+print(cone.confint().round(2))
+
+# %% scales
+bike["C"] = bike["temperature"]
+bike["F"] = 1.8 * bike["C"] + 32
+sides = ["I(C^2)", "I(F^2)"]
+sides += ["C + I(C^2)", "F + I(F^2)"]
+scale_r2 = []
+for side in sides:
+    fit = rn.lm("rentals ~ " + side, bike)
+    scale_r2.append(fit.r2)
+    print(f"{side:11}{fit.r2:.3f}")
+
+# %% seoul
+seoul = rn.data.load("seoul_bike")
+days = seoul[seoul["open_hours"] == 24]
+dry = {"rainfall": 0, "season": "summer"}
+seoul_peaks, seoul_rain = [], []
+for k in [2, 3]:
+    model = "log(rentals) ~ log1p(rainfall)"
+    model += f" + season + poly(temperature, {k})"
+    fit = rn.lm(model, days)
+    best = fit.predict(days.assign(**dry)).idxmax()
+    top = days.loc[best, "temperature"]
+    rain = fit.coef["log1p(rainfall)"]
+    seoul_peaks.append(top)
+    seoul_rain.append(rain)
+    print(k, f"{top:.1f} {rain:.3f} {fit.r2:.3f}")
+
+# %% exercise-claims
+birth_coef, birth_p = babies.coef.to_numpy(), babies.pvalues.iloc[3]
+birth_gap = birth_coef[2] + 30 * birth_coef[3]
+assert birth_p > 0.05 and (birth_coef[2:] < 0).all()
+cone_coef, cone_limits = cone.coef.to_numpy(), cone.confint().iloc[1:]
+assert (cone_limits["lower"] < [2, 1]).all() and (cone_limits["upper"] > [2, 1]).all()
+celsius_r2, fahrenheit_r2 = scale_r2[:2]
+assert np.allclose(scale_r2[2:], curve_r2) and fahrenheit_r2 - celsius_r2 > 0.01
+n_shut = len(seoul) - len(days)
+assert 20 < seoul_peaks[1] < seoul_peaks[0] - 3 < 27 and np.ptp(seoul_rain) < 0.02
+assert fit.pvalues.iloc[-1] < 0.001

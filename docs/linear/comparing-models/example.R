@@ -35,3 +35,37 @@ summary(both)
 other <- lm(temperature ~ feels_like, april)
 vif <- 1 / (1 - summary(other)$r.squared)
 round(vif, 1)
+
+# %% cement
+cement <- lm(heat ~ ., read.csv("cement.csv"))
+summary(cement)
+cement_vif <- diag(solve(cor(cement$model[-1])))
+round(cement_vif, 1)
+
+# %% acid
+acid <- anova(update(full, ~ . - acid_conc), full)
+acid_f <- acid$F[2]
+acid_t <- coef(summary(full))["acid_conc", 3]
+round(acid[2, 5:6], 3)
+round(coef(summary(full))["acid_conc", 3:4], 3)
+
+# %% centre
+inflation <- function(t) 1 / (1 - cor(t, t^2)^2)
+raw_vif <- inflation(bike$temperature)
+centred_vif <- inflation(bike$temperature - 15)
+round(c(raw_vif, centred_vif), 2)
+
+# %% log-response
+log_aic <- AIC(lm(log(rentals) ~ temperature, bike))
+jacobian <- 2 * sum(log(bike$rentals))
+round(c(log_aic, log_aic + jacobian))
+
+# %% blood
+patients <- read.csv("diabetes_progression.csv")
+cheap <- lm(progression ~ age + sex + bmi + bp, patients)
+costly <- lm(progression ~ ., patients)
+blood_f <- anova(cheap, costly)$F[2]
+anova(cheap, costly)
+blood_rmse <- sapply(list(cheap, costly), function(m)
+  sqrt(mean((resid(m) / (1 - hatvalues(m)))^2)))
+round(cbind(AIC(cheap, costly), RMSE = blood_rmse), 1)

@@ -208,14 +208,63 @@ exam["f"] = exam["drop"] / exam["mse"]
 assert exam["f"] > exam["critical"] and exam["aic"] > 0
 assert not np.allclose(normal, exact, rtol=1e-4) and np.allclose(by_qr, exact, rtol=1e-12)
 assert np.allclose(rn.lm(x=A, y=b, intercept=False).coef, exact, rtol=1e-9)
+four = {"x": [-1, -1, 1, 1], "y": [1, 5, 4, 8]}
+four_fits = [rn.lm(formula, four) for formula in ("y ~ 1", "y ~ x")]
+four_sse = [each.rss for each in four_fits]
+four_cv = [total / 4 / (1 - size / 4) ** 2 for size, total in enumerate(four_sse, 1)]
+assert np.allclose(four_cv, [rn.cv(each, folds="loo").loss for each in four_fits])
+assert four_cv[0] < four_cv[1] and np.allclose(four_fits[1].fitted, [3, 3, 6, 6])
+assert np.isclose(reduced.sigma**2, full.sigma**2 * (n - p + q * f) / (n - p + q))
+assert np.isclose(np.linalg.cond([[1, 0.6], [0, 0.8]]) ** 2, (1 + 0.6) / (1 - 0.6))
+
+# %% cement
+cement = rn.lm("heat ~ .", rn.data.load("cement"))
+print(cement.summary())
+print(cement.vif().round(1).to_string())
+
+# %% acid
+model = "stack_loss ~ air_flow + water_temp"
+acid = rn.anova(rn.lm(model, plant), full)
+acid_f = acid["statistic"].iloc[1]
 acid_t = full.statistic["acid_conc"]
-acid_f = rn.anova(rn.lm("stack_loss ~ air_flow + water_temp", plant), full)["statistic"].iloc[1]
-assert np.isclose(acid_t**2, acid_f)
-log_aic = rn.lm("log(rentals) ~ temperature", bike).aic
-jacobian = 2 * np.log(bike["rentals"]).sum()
-assert log_aic < aics[0] < log_aic + jacobian
-raw_vif = ladder[1].vif().iloc[0]
-centred = rn.lm("rentals ~ I(temperature - 15) + I((temperature - 15)^2)", bike)
+print(f"{acid_f:.3f} {acid['pvalue'].iloc[1]:.3f}")
+print(f"{acid_t:.3f} {full.pvalues.iloc[3]:.3f}")
+
+# %% centre
+model = "rentals ~ t + I(t^2)"
+celsius = bike["temperature"]
+raw = rn.lm(model, bike.assign(t=celsius))
+centred = rn.lm(model, bike.assign(t=celsius - 15))
+raw_vif = raw.vif().iloc[0]
 centred_vif = centred.vif().iloc[0]
-assert np.allclose(centred.fitted, ladder[1].fitted) and raw_vif > 10 and centred_vif < 1.1
-assert np.isclose(centred.se.iloc[2], ladder[1].se.iloc[2])
+print(f"{raw_vif:.1f} {centred_vif:.2f}")
+
+# %% log-response
+logged = rn.lm("log(rentals) ~ temperature", bike)
+log_aic = logged.aic
+jacobian = 2 * np.log(bike["rentals"]).sum()
+print(round(log_aic), round(log_aic + jacobian))
+
+# %% blood
+patients = rn.data.load("diabetes_progression")
+model = "progression ~ age + sex + bmi + bp"
+cheap = rn.lm(model, patients)
+costly = rn.lm("progression ~ .", patients)
+blood = rn.anova(cheap, costly)
+print(blood)
+blood_rmse = []
+for m in [cheap, costly]:
+    rmse = rn.cv(m, folds="loo").loss ** 0.5
+    blood_rmse.append(rmse)
+    print(f"AIC {m.aic:.1f}  RMSE {rmse:.1f}")
+
+# %% exercise-claims
+cement_vif, cement_se = cement.vif().to_numpy(), cement.se["x4"]
+assert cement.f_pvalue < 0.05 < cement.pvalues.min()
+assert np.isclose(acid_t**2, acid_f) and log_aic < aics[0] < log_aic + jacobian
+assert np.allclose(centred.fitted, raw.fitted) and raw_vif > 10 and centred_vif < 1.1
+assert np.isclose(centred.se.iloc[2], raw.se.iloc[2])
+blood_f, blood_aic = blood["statistic"].iloc[1], cheap.aic - costly.aic
+blood_vif = costly.vif().max()
+assert blood["pvalue"].iloc[1] < 0.001 and blood_aic > 0 and blood_vif > 10
+assert 0.85 < blood_rmse[1] / blood_rmse[0] < 1

@@ -45,3 +45,36 @@ round(c(BP = bp, DW = dw, w), 3)
 # %% test-functions
 lmtest::bptest(rides)
 lmtest::dwtest(rides)
+
+# %% trees
+trees <- read.csv("trees.csv")
+timber <- lm(volume ~ ., trees)
+listed <- cbind(hat = hatvalues(timber),
+  rstandard = rstandard(timber),
+  rstudent = rstudent(timber))[c(18, 20, 31), ]
+tree_h <- listed[, "hat"]
+round(listed, 3)
+
+# %% masking
+points <- subset(read.csv("anscombe.csv"), set == 1)
+found <- sapply(1:3, function(k) {
+  m <- lm(c(y, rep(6, k)) ~ c(x, rep(27, k)), points)
+  c(k = k, slope = coef(m)[[2]],
+    h = hatvalues(m)[[12]], D = cooks.distance(m)[[12]])
+})
+masked <- found["D", ]
+round(t(found), 2)
+
+# %% engel
+engel <- read.csv("engel.csv")
+models <- c(foodexp ~ income, log(foodexp) ~ log(income))
+found <- sapply(models, function(model) {
+  food <- lm(model, engel)
+  D <- cooks.distance(food)
+  rest <- lm(model, engel[-which.max(D), ])
+  c(lmtest::bptest(food)$statistic, D = max(D),
+    with = coef(food)[[2]], without = coef(rest)[[2]])
+})
+engel_bp <- found["BP", ]
+engel_cook <- found["D", ]
+round(t(found), 3)

@@ -304,3 +304,57 @@ against_y = np.corrcoef(daily, bike["rentals"])[0, 1]
 assert np.isclose(against_y**2, 1 - rides.r2)
 beyond_two = int((abs(standard) > 2).sum())
 assert abs(beyond_two - 0.05 * days) < 6
+assert np.allclose(measures["rstudent"], r * np.sqrt((n - p - 1) / (n - p - r**2)))
+shifted = rn.lm(x=np.column_stack([inputs, np.arange(n) == 20]), y=y)
+dummy_t = shifted.statistic.iloc[-1]
+assert np.allclose([shifted.coef.iloc[-1], dummy_t], [last_deleted, measures["rstudent"].loc[21]])
+
+# %% trees
+trees = rn.data.load("trees")
+trees.index += 1
+timber = rn.lm("volume ~ .", trees)
+three = timber.influence().loc[[18, 20, 31]]
+print(three.iloc[:, :3].round(3))
+
+# %% masking
+points = rn.data.load("anscombe").query("set == 1")
+xs, ys = list(points["x"]), list(points["y"])
+masked = []
+for k in [1, 2, 3]:
+    m = rn.lm(x=xs + [27] * k, y=ys + [6] * k)
+    last = m.influence().iloc[-1]
+    masked.append(last["cooks_distance"])
+    print(k, f"{m.coef.iloc[1]:.2f}", end=" ")
+    print(f"{last['hat']:.2f} {masked[-1]:.2f}")
+
+# %% engel
+engel = rn.data.load("engel")
+models = ["foodexp ~ income"]
+models += ["log(foodexp) ~ log(income)"]
+engel_bp, engel_cook = [], []
+for model in models:
+    food = rn.lm(model, engel)
+    D = food.influence()["cooks_distance"]
+    rest = rn.lm(model, engel.drop(D.idxmax()))
+    BP = rn.breusch_pagan(food)["statistic"]
+    engel_bp.append(BP)
+    engel_cook.append(D.max())
+    b = food.coef.iloc[1], rest.coef.iloc[1]
+    print(np.round([BP, D.max(), *b], 3))
+
+# %% exercise-claims
+n_trees, tree_h, tree_r = len(trees), three["hat"].to_numpy(), three["rstandard"].to_numpy()
+tree_cook = three["cooks_distance"].to_numpy()
+tree_t, tree_dffits = three.loc[31, ["rstudent", "dffits"]]
+logged = rn.lm("log(volume) ~ log(diameter) + log(height)", trees)
+logged_cook = logged.influence()["cooks_distance"].loc[31]
+assert list(tree_h > 6 / n_trees) == [False, True, True] and tree_dffits > 1
+assert trees["diameter"].idxmax() == 31 and logged_cook < 0.05
+assert masked[0] > 1 > masked[1] > masked[2] and m.coef.iloc[1] < tilt
+richest, elasticity = engel["income"].idxmax(), b[0]
+engel_shifts = []
+for model in models:
+    whole, trimmed = rn.lm(model, engel), rn.lm(model, engel.drop(richest))
+    assert whole.influence()["cooks_distance"].idxmax() == richest and whole.residuals[richest] < 0
+    engel_shifts.append(((trimmed.coef - whole.coef) / whole.se).iloc[1])
+assert engel_shifts[0] > 3 > 1 > engel_shifts[1] > 0 and engel_bp[0] > engel_bp[1] > 3.84

@@ -53,3 +53,29 @@ straight <- lm(stack_loss ~ air_flow, plant)
 free <- lm(stack_loss ~ factor(air_flow), plant)
 lack_f <- anova(straight, free)$F[2]
 anova(straight, free)
+
+# %% galton
+galton <- read.csv("galton.csv")
+heights_line <- lm(child ~ parent, galton)
+anova(heights_line, lm(child ~ factor(parent), galton))
+galton_r2 <- summary(heights_line)$r.squared
+round(c(galton_r2, summary(straight)$r.squared), 2)
+
+# %% unbalanced
+orders <- c(breaks ~ wool + tension,
+            breaks ~ tension + wool)
+for (rows in list(looms, looms[-(1:4), ]))
+  print(sapply(orders, function(model)
+    round(anova(lm(model, rows))["wool", "Sum Sq"], 1)))
+
+# %% smoking
+births <- read.csv("birthwt.csv")
+with(births, table(race, smoke))
+both <- lm(bwt ~ factor(race) * smoke, births)
+# Smoking comes after race, so its row is Type II
+anova(both)[-1, c(1, 4, 5)]
+additive <- lm(bwt ~ factor(race) + smoke, births)
+smoke_gap <- coef(additive)[["smoke"]]
+smoke_limits <- confint(additive)["smoke", ]
+smoke_raw <- coef(lm(bwt ~ smoke, births))[["smoke"]]
+round(unname(c(smoke_gap, smoke_limits, smoke_raw)))

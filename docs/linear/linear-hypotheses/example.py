@@ -235,19 +235,56 @@ contrast_t, plain_t = contrast / contrast_se, stats.t.isf(0.025, 6)
 scheffe = np.sqrt(2 * class_critical)
 assert np.isclose(rn.linear_hypothesis(classes, "groupC = groupB / 2")["statistic"], contrast_t**2)
 assert plain_t < contrast_t < scheffe
-wool_ss = np.array(
-    [
-        [
-            rn.anova(rn.lm(f"breaks ~ {terms}", rows)).loc["wool", "sum_sq"]
-            for terms in ("wool + tension", "tension + wool")
-        ]
-        for rows in (looms, looms.iloc[4:])
-    ]
-)
+bread = {"mixed": 206 - 6 - 80 - 72, "mse": 72 / 18, "critical": stats.f.ppf(0.95, [1, 2], 18)}
+bread["f"] = np.array([6, 80, bread["mixed"]]) / [1, 2, 2] / bread["mse"]
+assert bread["f"][0] < bread["critical"][0] and (bread["f"][1:] > bread["critical"][1]).all()
+taught = np.array([70, 76]) - 0.8 * (np.array([60, 70]) - 65)
+assert taught[0] > taught[1]
+is_low = (tension == "low").to_numpy()
+two_groups = rn.lm(x=is_low.astype(float), y=y)
+low_gap = y[is_low].mean() - y[~is_low].mean()
+pair_t = low_gap / (two_groups.sigma * np.sqrt(1 / is_low.sum() + 1 / (~is_low).sum()))
+assert np.isclose(pair_t**2, two_groups.f_statistic)
+best = 3 * (class_means - grand)
+best_t = best @ class_means / np.sqrt(class_mse * best @ best / 3)
+assert np.isclose(best_t**2, 2 * class_f) and scheffe < best_t < 1.02 * scheffe
+
+# %% galton
+galton = rn.data.load("galton")
+heights_line = rn.lm("child ~ parent", galton)
+any_shape = rn.lm("child ~ factor(parent)", galton)
+galton_lack = rn.anova(heights_line, any_shape)
+print(galton_lack)
+print(f"{heights_line.r2:.2f} {straight.r2:.2f}")
+
+# %% unbalanced
+wool_ss = np.zeros((2, 2))
+orders = ["wool + tension", "tension + wool"]
+for i, rows in enumerate([looms, looms[4:]]):
+    for j, terms in enumerate(orders):
+        fit = rn.lm("breaks ~ " + terms, rows)
+        ss = rn.anova(fit)["sum_sq"]
+        wool_ss[i, j] = ss["wool"]
+print(wool_ss.round(1))
+
+# %% smoking
+births = rn.data.load("birthwt")
+print(births.groupby(["race", "smoke"]).size().unstack())
+both = rn.lm("bwt ~ factor(race) * smoke", births)
+smoke_table = rn.anova(both, type=2)
+print(smoke_table[["df", "statistic", "pvalue"]])
+additive = rn.lm("bwt ~ factor(race) + smoke", births)
+smoke_gap = additive.coef["smoke"]
+smoke_limits = additive.confint().loc["smoke"].to_numpy()
+smoke_raw = rn.lm("bwt ~ smoke", births).coef["smoke"]
+print(np.round([smoke_gap, *smoke_limits, smoke_raw]))
+
+# %% exercise-claims
+galton_test, galton_r2, plant_r2 = galton_lack.iloc[1].to_dict(), heights_line.r2, straight.r2
+assert galton_test["pvalue"] > 0.1 and galton_r2 < plant_r2
 assert np.isclose(*wool_ss[0]) and wool_ss[1, 1] > 1.1 * wool_ss[1, 0]
 assert (looms.iloc[:4][["wool", "tension"]] == ["A", "low"]).all(axis=None)
-galton = rn.data.load("galton")
-heights_fits = [rn.lm(f"child ~ {term}", galton) for term in ("parent", "factor(parent)")]
-galton_test, galton_r2 = rn.anova(*heights_fits).iloc[1].to_dict(), heights_fits[0].r2
-plant_r2 = straight.r2
-assert galton_test["pvalue"] > 0.1 and galton_r2 < plant_r2
+smoke_mixed = smoke_table["pvalue"].iloc[2]
+assert smoke_mixed > 0.05 and smoke_gap < smoke_raw < 0 and smoke_limits[1] < 0
+assert (births.groupby("race")[["smoke", "bwt"]].mean().idxmax() == 1).all()
+assert (births.groupby(["race", "smoke"]).size() <= 12).sum() == 2

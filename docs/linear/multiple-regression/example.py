@@ -183,10 +183,74 @@ exam |= {"msr": exam["ssr"] / exam_df[0], "r2": exam["ssr"] / exam_sst}
 exam |= {"f": exam["msr"] / exam["mse"], "critical": stats.f.ppf(0.95, *exam_df)}
 exam["adjusted"] = 1 - exam["mse"] / (exam_sst / sum(exam_df))
 assert exam["f"] > exam["critical"]
-mass_alone = rn.lm("body_mass ~ bill_depth", penguins).coef["bill_depth"]
-mass = rn.lm("body_mass ~ bill_depth + flipper_length", penguins)
-mass_coef, mass_interval = mass.coef.to_numpy(), mass.confint().loc["bill_depth"].to_numpy()
-mass_delta = rn.lm("flipper_length ~ bill_depth", penguins).coef["bill_depth"]
+runs = np.array([[1, 1, 1, 1, 1], [-1, 1, -1, 1, 0], [-1, -1, 1, 1, 0]]).T
+yields = np.array([10, 14, 12, 20, 14])
+runs_xtx, runs_xty = np.diag(runs.T @ runs), runs.T @ yields
+runs_coef = runs_xty / runs_xtx
+runs_e = yields - runs @ runs_coef
+runs_sse = runs_e @ runs_e
+runs_s2 = runs_sse / 2
+runs_se = np.sqrt(runs_s2 / runs_xtx[1])
+assert (runs.T @ runs == np.diag(runs_xtx)).all()
+assert np.isclose(rn.lm(x=runs[:, 1:], y=yields).se.iloc[1], runs_se)
+
+spot, spot_inverse = np.array([1, 5, 3]), np.array([[37, -8, -4], [-8, 4, -2], [-4, -2, 5]]) / 100
+spot_fit, spot_product = spot @ [4, 2, 3], spot_inverse @ spot
+spot_h, spot_diagonal = spot @ spot_product, spot**2 @ np.diag(spot_inverse)
+spot_t = stats.t.ppf(0.975, 17)
+spot_margins = spot_t * 2 * np.sqrt([spot_h, 1 + spot_h])
+assert np.isclose(np.linalg.inv(spot_inverse)[0, 0], 20) and spot_diagonal > 5 * spot_h
+
+multiple_r = np.corrcoef(y, X @ beta)[0, 1]
+assert np.isclose(multiple_r**2, r2)
+assert np.isclose(se[1] ** 2, s2 / (n * bill.var()) + delta**2 * se[2] ** 2)
+
+# %% trees
+trees = rn.data.load("trees")
+model = "volume ~ diameter + height"
+cherry = rn.lm(model, trees)
+print(cherry.summary())
+
+# %% mass
+alone = rn.lm("body_mass ~ bill_depth", penguins)
+model = "body_mass ~ bill_depth + flipper_length"
+mass = rn.lm(model, penguins)
+link = rn.lm("flipper_length ~ bill_depth", penguins)
+mass_alone = alone.coef["bill_depth"]
+mass_coef = mass.coef.to_numpy()
+mass_delta = link.coef["bill_depth"]
+print(round(mass_alone, 1), round(mass_delta, 3))
+print(mass_coef.round(2))
+print(mass.confint().loc[["bill_depth"]])
+
+# %% half
+half = rn.lm(x=u.to_numpy(), y=y)
+half_se = half.se.iloc[1]
+print(f"{half.coef.iloc[1]:.4f} {half_se:.4f}")
+
+# %% cholesterol
+patients = rn.data.load("diabetes_progression")
+model = "progression ~ tc"
+tc_slopes = []
+for more in ["", "+ age + bmi + bp", "+ ltg"]:
+    model += more
+    step = rn.lm(model, patients)
+    tc_slopes.append(step.coef["tc"])
+    low, high = step.confint().loc["tc"]
+    print(f"{tc_slopes[-1]:5.2f}", end=" ")
+    print(f"({low:.2f}, {high:.2f})")
+
+# %% exercise-claims
+timber_coef = cherry.coef.to_numpy()
+timber = {"df": cherry.df_resid, "s": cherry.sigma, "se": cherry.se["height"], "sse": cherry.rss}
+timber["t"] = stats.t.ppf(0.975, cherry.df_resid)
+timber["limits"] = cherry.confint().loc["height"].to_numpy()
+timber["sst"] = round(cherry.rss / (1 - cherry.r2), -2)
+assert timber_coef[2] < timber_coef[1] < 30 * timber_coef[2]
+mass_interval = mass.confint().loc["bill_depth"].to_numpy()
 assert mass_alone < 0 < mass_coef[1] and mass_interval[0] < 0 < mass_interval[1]
-half_se = rn.lm(x=u.to_numpy(), y=y).se.iloc[1]
-assert np.isclose(rn.lm(x=u.to_numpy(), y=y).coef.iloc[1], beta[1]) and half_se > se[1]
+assert np.isclose(mass_alone, mass_coef[1] + mass_coef[2] * mass_delta)
+assert np.isclose(half.coef.iloc[1], beta[1]) and half_se > se[1]
+n_patients, tc_ltg = len(patients), patients["tc"].corr(patients["ltg"])
+assert rn.lm("progression ~ tc + age + bmi + bp", patients).pvalues["tc"] > 0.05
+assert tc_slopes[0] > tc_slopes[1] > 0 > high and step.statistic["ltg"] > 5 and tc_ltg > 0

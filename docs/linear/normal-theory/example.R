@@ -13,3 +13,26 @@ c(ssr = ssr, sse = sse)
 fit <- lm(y ~ x)
 f_value <- summary(fit)$fstatistic[["value"]]
 c(deviance(fit), f_value)
+
+# %% power
+set.seed(5)
+noise <- matrix(rnorm(100000, 0, 3), nrow = 5)
+turned <- (t(Q) %*% (4 + 2 * x + noise))^2
+ratios <- turned[2, ] / colMeans(turned[3:5, ])
+critical <- qf(0.95, 1, 3)
+power <- pf(critical, 1, 3, ncp = 40 / 9,
+            lower.tail = FALSE)
+round(c(mean(ratios > critical), power), 3)
+
+# %% spread
+spread <- function(formula, data) {
+  m <- lm(formula, data)
+  q <- qchisq(c(0.975, 0.025), df.residual(m))
+  e <- resid(m)
+  c(sqrt(deviance(m) / q), mean(e^4) / mean(e^2)^2)
+}
+births <- spread(bwt ~ lwt + age,
+                 read.csv("birthwt.csv"))
+earnings <- spread(re78 ~ educ + re75,
+                   read.csv("lalonde.csv"))
+round(rbind(births, earnings), 1)

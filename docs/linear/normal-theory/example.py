@@ -145,3 +145,61 @@ assert np.isclose(curve_extra, curve_product**2 / lengths[2])
 assert not (directions[3:] @ parabola).any()
 exam_chi = stats.chi2.ppf([0.025, 0.975], 20)
 exam_limits = 200 / exam_chi[::-1]
+
+pair_mu, pair_sigma = np.array([3, 1]), np.array([[4, 1], [1, 4]])
+turn = np.array([[1, 1], [1, -1]])
+pair_mean, pair_cov = turn @ pair_mu, turn @ pair_sigma @ turn.T
+pair_parts = [np.trace(pair_sigma), pair_mu @ pair_mu]
+assert pair_cov[0, 1] == 0
+
+given = np.array([20, 6, -4, 1, -2, 2, 0, -1])
+eight = {"ssr": given[1:3] @ given[1:3], "sse": given[3:] @ given[3:]}
+eight |= {"msr": eight["ssr"] / 2, "mse": eight["sse"] / 5}
+eight |= {"f": eight["msr"] / eight["mse"], "last": given[2] ** 2 / eight["mse"]}
+powers = np.vander(np.arange(8.0), 3, increasing=True)
+rebuilt = rn.lm(x=powers[:, 1:], y=np.linalg.qr(powers, mode="complete")[0] @ given)
+assert np.isclose(rebuilt.f_statistic, eight["f"])
+assert np.isclose(rebuilt.statistic.iloc[2] ** 2, eight["last"])
+
+best, outer = np.linalg.pinv(X)[1], np.array([-1, 0, 0, 0, 1]) / 4
+end_variances = [row @ row for row in (best, outer, outer - best)]
+assert np.allclose(outer - best, directions[3] / 20)
+assert np.isclose(end_variances[1], end_variances[0] + end_variances[2])
+true_mean = 4 + 2 * x
+assert np.isclose(true_mean @ (X @ np.linalg.pinv(X) - 1 / 5) @ true_mean, 2**2 * 10)
+
+# %% power
+from scipy import stats
+
+rng = np.random.default_rng(5)
+Y = 4 + 2 * x + rng.normal(0, 3, (20_000, 5))
+W2 = (Y @ Q) ** 2
+F = W2[:, 1] / W2[:, 2:].mean(axis=1)
+critical = stats.f.ppf(0.95, 1, 3)
+detected = np.mean(critical < F)
+power = stats.ncf.sf(critical, 1, 3, 40 / 9)
+print(f"{detected:.3f} {power:.3f}")
+
+# %% spread
+from scipy import stats
+
+
+def spread(formula, name):
+    m = rn.lm(formula, rn.data.load(name))
+    q = stats.chi2.ppf([0.975, 0.025], m.df_resid)
+    e = m.residuals
+    ratio = np.mean(e**4) / np.mean(e**2) ** 2
+    return np.append(np.sqrt(m.rss / q), ratio)
+
+
+births = spread("bwt ~ lwt + age", "birthwt")
+earnings = spread("re78 ~ educ + re75", "lalonde")
+print(*births.round(1))
+print(*earnings.round(1))
+
+# %% exercise-claims
+assert abs(detected - power) < 0.01 and power < 0.5
+assert abs(births[2] - 3) < 0.3 and earnings[2] > 6
+widening = np.sqrt((earnings[2] - 1) / 2)
+surprises = rn.lm("re78 ~ educ + re75", rn.data.load("lalonde")).residuals
+assert (surprises.nlargest(3) ** 4).sum() > (surprises**4).sum() / 2
