@@ -3,7 +3,7 @@ BIN := .venv/bin
 # MkDocs 2 has no plugins, so pyproject.toml pins MkDocs 1; Material need not say so each time.
 export NO_MKDOCS_2_WARNING := 1
 
-.PHONY: serve build pdf test test-release lint record confirm anchors bench pins
+.PHONY: serve build pdf homework test test-release lint record confirm anchors bench pins
 
 serve: .venv/site.done
 	$(BIN)/mkdocs serve
@@ -13,6 +13,17 @@ build: .venv/site.done
 
 pdf: .venv/site.done .venv/pdf.done
 	REGNOTES_PDF=true $(BIN)/mkdocs build --strict
+
+# make homework CHAPTERS="2 3" LANG=ko SEED="a secret phrase" CLASS=list.csv (or COUNT=40)
+# The values reach the command through the environment, so neither make nor the shell reads them.
+HOMEWORK := CHAPTERS LANG SEED CLASS COUNT TITLE OUT
+TYPED := $(foreach name,$(HOMEWORK),$(if $(findstring command,$(origin $(name))),$(name)))
+$(foreach name,$(TYPED),$(eval unexport $(name))$(eval export HOMEWORK_$(name) := $$(value $(name))))
+option = $(if $(filter $(1),$(TYPED)),--$(2)="$$HOMEWORK_$(1)")
+homework: .venv/site.done .venv/pdf.done
+	@$(BIN)/python -m regnotes_site.homework "$$HOMEWORK_CHAPTERS" $(call option,LANG,lang) \
+		$(call option,SEED,seed) $(call option,CLASS,class) $(call option,COUNT,count) \
+		$(call option,TITLE,title) $(call option,OUT,out)
 
 test: .venv/dev.done
 	$(BIN)/pytest -n auto --dist worksteal

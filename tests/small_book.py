@@ -57,6 +57,28 @@ FILES = {
         title="Lines", heading="The slope", sentence="The slope is << slope|f(1) >>."
     ),
 }
+GENERATOR = """\
+from regnotes_site.problems import Answer, Choice
+
+
+def ratio(rng):
+    top, bottom = int(rng.integers(-9000, 9000)), int(rng.integers(3, 99))
+    slope = Answer(top / bottom, 2, inverted=bottom / top)
+    sign = Choice("up" if top > 0 else "down")
+    return locals()
+"""
+PROBLEM = """\
+## A ratio {#ratio}
+
+Given $S_{xy} = << top >>$ and << bottom >>을 쓴다.
+
+<% call ask("slope") %>Slope?<% endcall %>
+<% call hint("inverted") %>Upside down.<% endcall %>
+<% call ask("sign") %>Direction?<% endcall %>
+<% call option("up") %>Up<% endcall %>
+<% call option("down") %>Down<% endcall %>
+<% call solution() %>Worked: $\\frac{<< top >>}{<< bottom >>} = << slope >>$<% endcall %>
+"""
 FIRST_ADDED_PAGE_LINE = PAGE.count("\n") + 2
 FIRST_ADDED_CODE_LINE = EXAMPLE.count("\n") + 1
 
@@ -82,6 +104,12 @@ class SmallBook:
     def add_text(self, text, languages=("ko", "en")):
         for name in (f"docs/lines/index.{lang}.md" for lang in languages):
             self.write(name, f"{FILES[name]}\n{text}\n")
+
+    def add_problem(self, text=PROBLEM, generator=GENERATOR):
+        self.add_text("<< problems() >>")
+        self.write("docs/lines/problems.py", generator)
+        for lang in ("ko", "en"):
+            self.write(f"docs/lines/problems.{lang}.md", text)
 
     def problems(self):
         """What a strict build complains of: nothing exactly when it passes."""

@@ -79,7 +79,7 @@ class Builder:
         terms: list[list[str]] = []
         runs: dict[str, Run] = {}
         with site.collecting():
-            sources = _read_sources(settings, site)
+            sources = read_sources(settings, site)
             with site.collecting():
                 terms = _terms(settings)
             # Formulas that quote no value need not wait for the examples.
@@ -213,7 +213,7 @@ class Builder:
             site.files[wheel_name()] = wheel(self.cache)
 
 
-def _read_sources(settings: Settings, site: Site) -> list[Source]:
+def read_sources(settings: Settings, site: Site) -> list[Source]:
     docs, sources, chapters = settings.docs, [], 0
     in_nav = {docs / folder for folder in settings.folders}
     for path in sorted(path for path in settings.files if path.suffix == ".md"):

@@ -12,10 +12,10 @@ from typing import Any
 
 from filelock import FileLock
 from jinja2 import Environment, FileSystemBytecodeCache
-from mkdocs.config import Config
+from mkdocs.config import Config, load_config
 from mkdocs.config import config_options as option
 from mkdocs.config.defaults import MkDocsConfig
-from mkdocs.exceptions import PluginError
+from mkdocs.exceptions import ConfigurationError, PluginError
 from mkdocs.livereload import LiveReloadServer
 from mkdocs.plugins import BasePlugin, event_priority
 from mkdocs.structure.files import File, Files, InclusionLevel, get_files
@@ -251,6 +251,19 @@ class BookPlugin(BasePlugin[BookConfig]):  # type: ignore[no-untyped-call]
         config.theme["language"] = lang
         config.site_name = in_language(self.settings.title, lang)
         context.update(nav=self.navigation[lang], words=WORDS[lang])
+
+
+def load_settings() -> tuple[Settings, Path]:
+    """What mkdocs.yml in this folder says, and where it puts the site, with nothing built."""
+    try:
+        config = load_config()
+    except ConfigurationError as error:
+        raise BookError(Path("mkdocs.yml"), 0, f"{error} Run this in the book's folder.") from None
+    plugin = config.plugins.get("regnotes")
+    if not isinstance(plugin, BookPlugin):
+        raise BookError(Path("mkdocs.yml"), 0, "regnotes is not among its plugins")
+    plugin.on_config(config)
+    return plugin.settings, Path(config.site_dir)
 
 
 def _contents(nav: list[Any], hidden: list[str]) -> list[tuple[str, list[str]]]:

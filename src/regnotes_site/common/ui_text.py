@@ -46,6 +46,18 @@ _WORDS = {
         "Type an answer and it is marked at once. Round only at the end. "
         "Your progress stays in this browser.",
     ),
+    "homework": ("과제", "Homework"),
+    "key": ("정답과 풀이", "Key"),
+    "sheet_number": ("문제지 번호", "Sheet"),
+    "student_id": ("학번", "Student ID"),
+    "name": ("이름", "Name"),
+    "in_book": ("교재의 문제 {}", "Problem {} in the book"),
+    "sheet_advice": (
+        "문제지마다 숫자가 다르다. 풀이 과정을 쓰고 답은 칸에 적어라. "
+        "반올림은 마지막 답에서만 한다.",
+        "Each sheet has its own numbers. Show your work, and write each answer in its box. "
+        "Round only at the end.",
+    ),
     "solution": ("풀이", "Solution"),
     "mistake": ("흔한 실수", "Common mistake"),
     "link": ("이곳으로 가는 링크", "Link to this place"),

@@ -3,6 +3,7 @@
 import contextlib
 import hashlib
 import inspect
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from itertools import islice
 from typing import Any
@@ -40,19 +41,20 @@ def draw(generator: Generator, seed: str, used: set[tuple[str, ...]]) -> Iterato
     """Variants whose answers are not in `used`, to which they are added."""
     rng = np.random.default_rng(int.from_bytes(hashlib.sha256(seed.encode()).digest()))
     while True:
+        causes: Counter[str] = Counter()
         for _ in range(MOST_TRIES):
             try:
                 with np.errstate(all="raise", under="ignore"):
                     variant = _quotable(generator(rng))
             except (Unsuitable, ArithmeticError, np.linalg.LinAlgError, RegnotesError) as error:
-                cause = str(error)
+                causes[str(error)] += 1
                 continue
             if answers(variant) not in used:
                 break
-            cause = "its answers are those of an earlier variant"
+            causes["its answers are those of an earlier variant"] += 1
         else:
-            name = generator.__name__
-            raise ValueError(f"{name}() gave no usable draw in {MOST_TRIES:,}; the last: {cause}")
+            name, cause = generator.__name__, causes.most_common()[0][0]
+            raise ValueError(f"{name}() gave no usable draw in {MOST_TRIES:,}; mostly {cause}")
         used.add(answers(variant))
         yield variant
 

@@ -5,6 +5,7 @@ from playwright.sync_api import Page as Tab
 from regnotes_site.common.files import BookError, line_at
 from regnotes_site.outputs.web import Page
 
+NO_FONT = "the PDF has no font for "
 # A character is missing if its fonts draw it just as they draw one that Unicode never assigns.
 MISSING = r"""() => {
     const canvas = new OffscreenCanvas(40, 40).getContext("2d", { willReadFrequently: true });
@@ -31,14 +32,20 @@ MISSING = r"""() => {
 }"""
 
 
+def missing_glyphs(tab: Tab) -> str:
+    """A message about the characters of the open page that no font can draw, if there are any."""
+    missing = list(dict.fromkeys(tab.evaluate(MISSING)))[:10]
+    named = ", ".join(f"{character} (U+{ord(character):04X})" for character in missing)
+    return named and f"{NO_FONT}{named}: write it another way, or install a font that has it"
+
+
 def check_glyphs(tab: Tab, pages: list[Page]) -> None:
     """Fail at the first character of the open book that no font can draw."""
-    if not (missing := list(dict.fromkeys(tab.evaluate(MISSING)))):
+    if not (cause := missing_glyphs(tab)):
         return
-    first = missing[0]
-    written = (page for page in pages if first in page.source.text)
-    printed = (page for page in pages if first in page.body)
-    source = next(written, next(printed, pages[0])).source
-    named = ", ".join(f"{character} (U+{ord(character):04X})" for character in missing[:10])
-    cause = f"the PDF has no font for {named}: write it another way, or install a font that has it"
+    first = cause[len(NO_FONT)]
+    sources = [source for page in pages for source in (page.source, *page.source.companions)]
+    written = (source for source in sources if first in source.text)
+    printed = (page.source for page in pages if first in page.body)
+    source = next(written, next(printed, sources[0]))
     raise BookError(source.path, line_at(source.text, source.text.find(first)), cause)

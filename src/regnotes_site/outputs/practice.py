@@ -28,8 +28,10 @@ STAND_IN = re.compile(
 )
 NUMBERS = re.compile(r"(\d[\d.,]+)")
 
+Pieces = list[str | Math]  # HTML, and formulas that are yet to be set
 
-class _WithStandIns(ProblemFunctions):
+
+class WithStandIns(ProblemFunctions):
     def math(self, line: int, display: bool, *, caller: Body) -> Filled:
         numbers: list[str] = []
 
@@ -54,10 +56,10 @@ class _WithStandIns(ProblemFunctions):
 
 @dataclass(eq=False)
 class Practice:
-    """For each file, its variants: pieces of HTML, and formulas that are yet to be set."""
+    """For each file, its variants."""
 
     source: Source
-    variants: dict[str, list[list[str | Math]]] = field(default_factory=dict)
+    variants: dict[str, list[Pieces]] = field(default_factory=dict)
     formulas: dict[Formula, Math] = field(default_factory=dict)
 
 
@@ -66,19 +68,23 @@ def practice(
 ) -> Practice:
     document, made = Document(page), Practice(page.companion("problems") or page)
     made.formulas[ALL_DIGITS] = Math(ALL_DIGITS)
-    for template in problem_templates(document, book, list(drawn), _WithStandIns):
-        renderer, variants = HtmlRenderer(document, settings), []
-        for variant in drawn[template.name]:
-            parts = PLACEHOLDER.split(renderer.fragment(renderer.problem(template.fill(variant))))
-            pieces: list[str | Math] = [*NUMBERS.split(parts[0])]
-            for index, html in zip(parts[1::2], parts[2::2], strict=True):
-                math = document.blocks[int(index)]
-                assert isinstance(math, Math)
-                made.formulas.setdefault(math.formula, math)
-                pieces += [math, *NUMBERS.split(html)]
-            variants.append(pieces)
+    for template in problem_templates(document, book, list(drawn), WithStandIns):
+        renderer = HtmlRenderer(document, settings)
+        filled = map(template.fill, drawn[template.name])
+        variants = [in_pieces(renderer, renderer.problem(problem)) for problem in filled]
         made.variants[f"{template.mark.id}.json"] = variants
+        made.formulas |= {p.formula: p for pieces in variants for p in pieces if type(p) is Math}
     return made
+
+
+def in_pieces(renderer: HtmlRenderer, text: str) -> Pieces:
+    parts = PLACEHOLDER.split(renderer.fragment(text))
+    pieces: Pieces = [*NUMBERS.split(parts[0])]
+    for index, html in zip(parts[1::2], parts[2::2], strict=True):
+        math = renderer.document.blocks[int(index)]
+        assert isinstance(math, Math)
+        pieces += [math, *NUMBERS.split(html)]
+    return pieces
 
 
 @lru_cache(maxsize=200)
@@ -87,7 +93,11 @@ def practice_files(made: Practice, math: Typeset) -> dict[str, bytes]:
     for name, variants in made.variants.items():
         pool: dict[str, int] = {}
         lists = [
-            [pool.setdefault(html, len(pool)) for html in _html(pieces, math, made.source) if html]
+            [
+                pool.setdefault(html, len(pool))
+                for html in set_pieces(pieces, math, made.source)
+                if html
+            ]
             for pieces in variants
         ]
         data = {"pieces": list(pool), "variants": lists}
@@ -95,7 +105,8 @@ def practice_files(made: Practice, math: Typeset) -> dict[str, bytes]:
     return files
 
 
-def _html(pieces: list[str | Math], math: Typeset, source: Source) -> list[str]:
+def set_pieces(pieces: Pieces, math: Typeset, source: Source) -> list[str]:
+    """The HTML of the pieces, with each formula's own numbers in place of the stand-ins."""
     html: list[str] = []
     for piece in pieces:
         if isinstance(piece, str):

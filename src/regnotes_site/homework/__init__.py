@@ -1,0 +1,1 @@
+"""Problem sheets with their own numbers for each student, and the keys. None is published."""

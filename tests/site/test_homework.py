@@ -1,0 +1,152 @@
+"""The homework command, and the class lists that teachers bring."""
+
+import csv
+import re
+import subprocess
+import sys
+import unicodedata
+
+import pandas as pd
+import pytest
+from pypdf import PdfReader
+
+from regnotes_site.build import Site, read_sources
+from regnotes_site.common.files import BookError
+from regnotes_site.examples.variants import ON_THE_SITE
+from regnotes_site.homework.__main__ import arguments, main
+from regnotes_site.homework.roster import Student, read_class
+from regnotes_site.homework.sheets import choose, fill_sheets
+from regnotes_site.plugin import load_settings
+from tests.small_book import GENERATOR
+
+CLASS = "학번,이름\r\n007,김철수\r\n008,이영희\r\n"
+STUDENTS = [Student(1, "김철수", "007"), Student(2, "이영희", "008")]
+ODD_NAMES = ['=HYPERLINK("x")', "<b>$x$</b> {{ 7*7 }}", "../../up", "김철수", "김철수"]
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        CLASS.encode(),
+        CLASS.encode("utf-8-sig"),
+        CLASS.encode("cp949"),
+        CLASS.replace(",", "\t").encode("utf-16"),
+        CLASS.replace(",", ";").replace("\r\n", "\r").encode(),
+        unicodedata.normalize("NFD", CLASS).encode(),
+        "명단,,\n,,\n성 명,학과,학번\n 김철수 ,통계,007\n이영희,,008\n,,\n".encode(),
+        "Last name,First name,ID number\n김,철수,007\n이,영희,008".encode(),
+    ],
+)
+def test_a_class_list_is_read_however_it_was_saved(tmp_path, saved):
+    (tmp_path / "class.csv").write_bytes(saved)
+    assert read_class(tmp_path / "class.csv") == STUDENTS
+
+
+def test_a_workbook_and_a_bare_column_of_names(tmp_path):
+    table = pd.DataFrame({"Student ID": [20270001, "007"], "Name": ["Lee, Ann", "NA"]})
+    table.to_excel(tmp_path / "class.xlsx", index=False)
+    found = [(student.id, student.name) for student in read_class(tmp_path / "class.xlsx")]
+    assert found == [("20270001", "Lee, Ann"), ("007", "NA")]
+    (tmp_path / "names.csv").write_text('김철수\n"Lee, Ann"\n', encoding="utf-8")
+    assert read_class(tmp_path / "names.csv") == [Student(1, "김철수"), Student(2, "Lee, Ann")]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "message"),
+    [
+        ("c.csv", "", "lists 0 students"),
+        ("c.csv", "name\n" + "Ann\n" * 501, "lists 501 students"),
+        ("c.csv", "Ann,010-0000-0000\n", "head the column of names"),
+        ("c.csv", 'name\n"Ann\nBob\n', "cannot be read as a table"),
+        ("c.csv", "name,year\n,3\n", "c.csv:2: this row has neither"),
+        ("c.xlsx", "name\nAnn\n", "cannot be read as a table"),
+        ("c.xls", "name\nAnn\n", "save the class list as CSV"),
+    ],
+)
+def test_a_bad_class_list_is_refused_with_its_cause(tmp_path, name, text, message):
+    (tmp_path / name).write_text(text, encoding="utf-8")
+    with pytest.raises(BookError, match=message):
+        read_class(tmp_path / name)
+
+
+@pytest.fixture
+def notes(book, monkeypatch):
+    book.add_problem()
+    monkeypatch.chdir(book.root)
+    return book
+
+
+def keys(students, secret=("seed", "")):
+    settings, _ = load_settings()
+    pages = [source for source in read_sources(settings, Site()) if source.lang == "en"]
+    sheets = fill_sheets(choose(pages, ["1"]), students, secret, pages, settings)
+    return [sheet[0].problem.questions[0].key for sheet in sheets]
+
+
+def test_numbers_follow_the_student_the_seed_and_the_assignment(notes):
+    ours = keys(STUDENTS)
+    assert keys([Student(1, "늦은 학생", "001"), *STUDENTS])[1:] == ours
+    assert not {*ours} & {*keys(STUDENTS, ("other", "")), *keys(STUDENTS, ("seed", "Midterm"))}
+
+
+def test_no_sheet_has_the_answers_of_the_site_or_of_another(notes):
+    few = re.sub("top, bottom = .*", "top, bottom = int(rng.integers(3, 33)), 1", GENERATOR)
+    notes.add_problem(generator=few)
+    assert notes.problems() == ""
+    published = (notes.site / "lines/pr-ratio.json").read_text(encoding="utf-8")
+    sheets = keys([Student(number) for number in range(30 - ON_THE_SITE)])
+    assert len(set(sheets)) == len(sheets)
+    assert not [key for key in sheets if f'"{float(key)}"' in published]
+    assert all(f'"{n}.0"' in published for n in range(3, 33) if f"{n}.00" not in sheets)
+    with pytest.raises(BookError, match="those of an earlier variant"):
+        keys([Student(number) for number in range(11)])
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("2 --seed s --count 1", "unknown chapter or problem '2'.*problems: 1"),
+        ("1-9 --seed s --count 1", "unknown chapter or problem '1-9'"),
+        ("line --seed s --count 1", "did you mean 'lines'"),
+        ("1 --seed= --count 1", "the seed is empty"),
+        ("1 --seed s --count 0", "from 1 to 500"),
+        ("1 --seed s --class none.csv", "no such file"),
+        ("1 --seed s --count 1 --out docs/keys", "would be published"),
+        ("1 --seed s --count 1 --out site/keys", "would be published"),
+        ("1 --seed s --count 1 --out .", "not empty"),
+    ],
+)
+def test_a_bad_command_writes_nothing(notes, words, message):
+    before = sorted(notes.root.rglob("*"))
+    with pytest.raises((BookError, ValueError), match=message):
+        main(arguments().parse_args(words.split()))
+    assert sorted(notes.root.rglob("*")) == before
+
+
+def test_sheets_keys_and_answers(notes, chromium, no_korean_font):
+    with (notes.root / "class.csv").open("w", encoding="cp949", newline="") as file:
+        csv.writer(file).writerows([["이름"], *([name] for name in ODD_NAMES)])
+    command = [sys.executable, "-m", "regnotes_site.homework", "lines", "--class", "class.csv"]
+    for _ in range(2):
+        subprocess.run([*command, "--seed", "a secret phrase"], check=True)
+    first, second = (notes.root / "homework" / name for name in ("lines-ko", "lines-ko-2"))
+    files = sorted(path.relative_to(first) for path in first.rglob("*") if path.is_file())
+    assert [f for f in files if (first / f).read_bytes() != (second / f).read_bytes()] == []
+
+    with (first / "keys/answers.csv").open(encoding="utf-8-sig") as file:
+        rows = list(csv.reader(file))[1:]
+    assert [row[2] for row in rows] == ["'" + ODD_NAMES[0], *ODD_NAMES[1:]]
+    for row, name, path in zip(rows, ODD_NAMES, sorted(first.glob("sheets/*")), strict=True):
+        assert re.fullmatch(r"00\d[\w-]+\.pdf", path.name)
+        sheet, key = (
+            "".join(PdfReader(pdf).pages[0].extract_text().split()).replace("−", "-")
+            for pdf in (path, first / "keys" / path.name)
+        )
+        assert name.replace(" ", "") in sheet and name.replace(" ", "") in key
+        top, bottom = re.search(r"𝑦=(-?[\d,]+)", sheet)[1], re.search(r"and(\d+)", sheet)[1]
+        assert row[3] == f"{int(top.replace(',', '')) / int(bottom):.2f}"
+        assert row[3] in key and "Worked" in key
+        assert row[3] not in sheet and "Worked" not in sheet and "secret" not in sheet
+    assert len(PdfReader(first / "all-sheets.pdf").pages) == len(ODD_NAMES)
+    assert notes.problems() == ""
+    assert not list(notes.site.rglob("*.pdf"))
