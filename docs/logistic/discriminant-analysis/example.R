@@ -21,3 +21,31 @@ b <- predict(glm(diabetes ~ ., binomial, train),
 wrong <- c(sum(a$class != test$diabetes),
            sum((b > 0.5) != test$diabetes))
 wrong
+
+# %% typo
+typo <- train
+row <- which.max(typo$glu * typo$diabetes)
+typo$glu[row] <- 10 * typo$glu[row]
+p <- predict(lda(diabetes ~ glu, typo), at)$posterior
+typo_lda <- diff(qlogis(p[, "1"]))
+typo_glm <- suppressWarnings(
+  coef(glm(diabetes ~ glu, binomial, typo))[2])
+round(unname(c(typo_lda, typo_glm)), 4)
+
+# %% penguins
+birds <- na.omit(read.csv("penguins.csv",
+  na.strings = ""))
+birds$mass <- birds$body_mass / 1000
+adelie <- subset(birds, species == "Adelie")
+gentoo <- subset(birds, species == "Gentoo")
+early <- subset(adelie, year < 2009)
+later <- subset(adelie, year == 2009)
+aggregate(cbind(mass, bill_depth) ~ sex, early, sd)
+rule <- lda(sex ~ mass + bill_depth, early)
+p <- predict(rule)$posterior[, "male"]
+bird_coef <- coef(lm(qlogis(p) ~ mass + bill_depth,
+  early))
+round(bird_coef, 2)
+bird_errors <- sapply(list(later, gentoo), function(new)
+  mean(predict(rule, new)$class != new$sex))
+round(bird_errors, 2)

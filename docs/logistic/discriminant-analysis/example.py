@@ -187,18 +187,75 @@ small_b0 = special.logit(0.2) - 1 * (10 + 14) / 2
 small_half = -small_b0
 rare = rn.lda(model, train, prior=0.1)
 rare_b0, rare_half = rare.coef.iloc[0], -rare.coef.iloc[0] / b1
-assert np.isclose(rare.coef["glu"], b1)
+prior_logits = special.logit([q, 0.1])
+assert np.allclose(rare.coef, [b0 + prior_logits[1] - prior_logits[0], b1])
 skewed_limit = (4 - 1) / ((1 + 4**2) / 2)
 skewed_truth = settings["Skewed"][1]
 assert abs(skewed_limit / skewed_truth - skewed_mean[0]) < 0.05
+
+bolt_edge = np.sqrt(8 / 3 * np.log(2))
+assert np.isclose(bell(bolt_edge, 0, 1), bell(bolt_edge, 0, 2))
+
+needed_gap, one_sd_error = 2 * special.ndtri(0.95), special.ndtr(-0.5)
+line = np.linspace(-8, 9, 1701)
+assert np.isclose(np.minimum(bell(line, 0, 1), bell(line, 1, 1)).sum() / 200, one_sd_error, 1e-4)
+within = np.array([[1, 0.8], [0.8, 1]])
+direction = np.linalg.solve(within, [1, 0])
+helped_gap = direction[0] / np.sqrt(direction @ within @ direction)
+helped_error = special.ndtr(-helped_gap / 2)
+assert np.allclose([*direction, helped_gap], [1 / 0.36, -0.8 / 0.36, 1 / 0.6])
+
+# %% two-predictors
+duo = rn.lda("diabetes ~ glu + bmi", train)
+print(duo.summary())
+
+# %% typo
 typo = train.copy()
-highest = typo.loc[typo["diabetes"] == 1, "glu"].idxmax()
+highest = typo["glu"][y == 1].idxmax()
 typo.loc[highest, "glu"] *= 10
 typo_lda = rn.lda(model, typo).coef["glu"]
 typo_glm = rn.glm(model, typo, "binomial").coef["glu"]
+print(f"{typo_lda:.4f} {typo_glm:.4f}")
+
+# %% penguins
+birds = rn.data.load("penguins").dropna()
+birds["mass"] = birds["body_mass"] / 1000
+birds["male"] = birds["sex"] == "male"
+adelie = birds[birds["species"] == "Adelie"]
+gentoo = birds[birds["species"] == "Gentoo"]
+early = adelie[adelie["year"] < 2009]
+later = adelie[adelie["year"] == 2009]
+sexes = early.groupby("sex")[["mass", "bill_depth"]]
+print(sexes.std().round(2))
+rule = rn.lda("male ~ mass + bill_depth", early)
+print(rule.coef.round(2))
+for new in (later, gentoo):
+    guess = rule.predict(new) > 0.5
+    print(round((guess != new["male"]).mean(), 2))
+
+# %% answers
+duo_coef = duo.coef.to_numpy()
+duo_logit = duo_coef @ [1, 140, 40]
+duo_posterior = special.expit(duo_logit)
+duo_middle = train.groupby("diabetes")[["glu", "bmi"]].mean().mean().to_numpy()
+duo_product = duo_middle @ duo_coef[1:]
+assert duo_logit > 0 and np.isclose(prior_logits[0] - duo_product, duo_coef[0])
+
 assert typo_lda < b1 / 5 and abs(typo_glm / glm_coef[1] - 1) < 0.05
 assert glm.fitted[highest] > 0.85
 other_typo = train.copy()
 other_typo.loc[train.loc[train["diabetes"] == 0, "glu"].idxmax(), "glu"] *= 10
 other_fits = rn.lda(model, other_typo), rn.glm(model, other_typo, "binomial")
 assert all(fit.coef["glu"] < glm_coef[1] / 2 for fit in other_fits)
+
+bird_coef, n_later = rule.coef.to_numpy(), len(later)
+*bird_errors, bird_training = (
+    ((rule.predict(some) > 0.5) != some["male"]).mean() for some in (later, gentoo, early)
+)
+bird_se = 100 * np.sqrt(bird_errors[0] * (1 - bird_errors[0]) / n_later)
+bird_correlations = sexes.corr()["mass"].to_numpy()[1::2]
+gentoo_females = (rule.predict(gentoo[~gentoo["male"]]) > 0.5).mean()
+assert (sexes.std().max() < 1.4 * sexes.std().min()).all()
+assert np.ptp(np.arctanh(bird_correlations)) < 1.96 * np.sqrt((1 / (sexes.size() - 3)).sum())
+assert (sexes.skew().abs() < 1).all(axis=None) and bird_training < bird_errors[0]
+assert gentoo_females > 0.5 and gentoo["mass"].mean() > adelie["mass"].mean() + 1

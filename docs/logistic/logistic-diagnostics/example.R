@@ -56,3 +56,48 @@ quasi <- glm(cbind(admitted, rejected) ~ gender + dept,
   quasibinomial, ucb)
 phi <- summary(quasi)$dispersion
 round(phi, 2)
+
+# %% births
+births <- glm(low ~ lwt + smoke + ht,
+  binomial, read.csv("birthwt.csv"))
+summary(births)
+
+# %% tidwell
+tidwell <- update(fit,
+  . ~ . + I(arsenic * log(arsenic)))
+tidwell_fall <- deviance(fit) - deviance(tidwell)
+tidwell_coef <- coef(tidwell)[[4]]
+round(c(tidwell_fall, tidwell_coef), 2)
+
+# %% shuttle
+flights <- read.csv("challenger.csv")
+rings <- glm(failure ~ temperature, binomial, flights)
+cooks <- cooks.distance(rings)
+row <- which.max(cooks)
+cbind(flights, cook = cooks)[row, ]
+fewer <- update(rings, data = flights[-row, ])
+ring_slopes <- c(coef(rings)[2], coef(fewer)[2])
+round(ring_slopes, 2)
+
+# %% education
+schooled <- update(logged, . ~ . + education)
+squared <- update(schooled, . ~ . + I(education^2))
+anova(logged, schooled, squared, test = "Chisq")
+
+# %% clinic
+library(splines)
+pima <- read.csv("pima.csv")
+risk <- glm(diabetes ~ glu + bmi + age, binomial, pima)
+sapply(c("glu", "bmi", "age"), function(v) {
+  change <- sprintf("~ . - %s + ns(%s, 3)", v, v)
+  bent <- update(risk, change)
+  round(deviance(risk) - deviance(bent), 1)
+})
+
+# %% clinic-bands
+repaired <- update(risk,
+  ~ glu + ns(bmi, 3) + ns(age, 3))
+both <- data.frame(diabetes = pima$diabetes,
+  old = fitted(risk), new = fitted(repaired))
+band <- cut(pima$age, c(20, 24, 30, 40, 50, 90))
+round(sapply(both, tapply, band, mean), 2)

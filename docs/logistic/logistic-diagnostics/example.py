@@ -223,20 +223,106 @@ root_phi = np.sqrt(phi)
 rest_phi = rn.glm(formula, ucb[ucb["dept"] != "A"], family="quasibinomial").dispersion
 assert rest_phi < 1 and phi > 3
 
+two_y, two_pi, two_hat = np.array([[0, 1], [0.9, 0.5], [0.01, 0.2]])
+two_pearson = (two_y - two_pi) / np.sqrt(two_pi * (1 - two_pi))
+two_deviance = np.sign(two_pearson) * np.sqrt(-2 * np.log(1 - np.abs(two_y - two_pi)))
+two_cook = two_pearson**2 / 3 * two_hat / (1 - two_hat) ** 2
+assert np.allclose(two_pearson, [-3, 1]) and two_cook[1] > two_cook[0]
+
 seen, due = np.array([7, 14, 34, 35]), np.array([10, 15, 25, 40])
 bin_terms = (seen - due) ** 2 / (due * (1 - due / 50))
 small_hosmer, small_cutoff = bin_terms.sum(), special.chdtri(2, 0.05)
 assert seen.sum() == due.sum() and small_hosmer > small_cutoff and bin_terms.argmax() == 2
 
-tidwell = fit.update("~ . + I(arsenic * log(arsenic))")
-tidwell_coef, tidwell_fall = tidwell.coef.iloc[-1], fit.deviance - tidwell.deviance
-assert tidwell_coef < 0 and special.chdtrc(1, tidwell_fall) < 0.001
+tray_phi, tray_cutoff = 81.2 / (30 - 2), special.stdtrit(28, 0.975)
+tray_se, tray_rho = 0.18 * np.sqrt(tray_phi), (tray_phi - 1) / 19
+tray_t = 0.54 / tray_se
+assert tray_t < tray_cutoff
 
+assert np.isclose((((y - y.mean()) / y.std()) ** 2).sum(), n)
+
+kept_x, kept_pi = np.delete(fit.design.x, worst, axis=0), np.delete(pi, worst)
+kept_information = (kept_x.T * kept_pi * (1 - kept_pi)) @ kept_x
+one_step = np.linalg.solve(kept_information, kept_x.T @ (np.delete(y, worst) - kept_pi))
+multiple = (pi - y)[worst] / (1 - fit.influence()["hat"][worst])
+assert np.allclose(one_step, multiple * fit.vcov().to_numpy() @ fit.design.x[worst])
+assert np.isclose(one_step @ np.linalg.solve(fit.vcov(), one_step) / 3, largest_cook)
+
+# %% births
+births = rn.glm(
+    "low ~ lwt + smoke + ht",
+    rn.data.load("birthwt"),
+    family="binomial",
+)
+print(births.summary())
+
+# %% tidwell
+term = "I(arsenic * log(arsenic))"
+tidwell = fit.update(f"~ . + {term}")
+tidwell_fall = fit.deviance - tidwell.deviance
+tidwell_coef = tidwell.coef.iloc[-1]
+print(f"{tidwell_fall:.1f} {tidwell_coef:.2f}")
+
+# %% shuttle
+flights = rn.data.load("challenger")
+cold = "failure ~ temperature"
+rings = rn.glm(cold, flights, "binomial")
+cooks = rings.influence()["cooks_distance"]
+odd = cooks.idxmax()
+print(flights.assign(cook=cooks).loc[[odd]])
+rest = flights.drop(odd)
+fewer = rn.glm(cold, rest, "binomial")
+for each in (rings, fewer):
+    print(round(each.coef["temperature"], 2))
+
+# %% education
 schooled = logged.update("~ . + education")
 squared = schooled.update("~ . + I(education^2)")
-school_falls = [logged.deviance - schooled.deviance, schooled.deviance - squared.deviance]
+falls = rn.anova(logged, schooled, squared)
+print(falls[["df", "deviance", "pvalue"]])
+print(rn.hosmer_lemeshow(logged))
+
+# %% clinic
+pima = rn.data.load("pima")
+onset = "diabetes ~ glu + bmi + age"
+risk = rn.glm(onset, pima, "binomial")
+for v in ("glu", "bmi", "age"):
+    bent = risk.update(f"~ . - {v} + ns({v}, 3)")
+    print(v, round(risk.deviance - bent.deviance, 1))
+
+# %% clinic-bands
+curves = "~ glu + ns(bmi, 3) + ns(age, 3)"
+repaired = risk.update(curves)
+both = pima[["diabetes"]].assign(old=risk.fitted, new=repaired.fitted)
+edges = [20, 24, 30, 40, 50, 90]
+bands = both.groupby(pd.cut(pima["age"], edges), observed=True)
+print(bands.mean().round(2))
+
+# %% answers
+births_null, births_deviance, births_n = births.null_deviance, births.deviance, births.nobs
+births_fall, births_cutoff = births_null - births_deviance, special.chdtri(3, 0.05)
+births_r2 = births.pseudo_r2.to_numpy()
+assert births_r2.max() < 0.2 and births_fall > 2 * births_cutoff
+
+assert tidwell_coef < 0 and special.chdtrc(1, tidwell_fall) < 0.001
+
+odd_temperature, odd_pi = flights["temperature"][odd], rings.fitted[odd]
+ring_slopes = [rings.coef["temperature"], fewer.coef["temperature"]]
+ring_shift = (ring_slopes[0] - ring_slopes[1]) / rings.se["temperature"]
+assert flights["failure"][odd] == 1 and ring_slopes[1] < ring_slopes[0] < 0 and ring_shift > 1
+assert fewer.fitted[rest["temperature"].idxmax()] < rings.fitted.min()
+
+school_falls = falls["deviance"].to_numpy()[1:]
 unaware_p = rn.hosmer_lemeshow(logged)["pvalue"]
 by_years = binned(wells["education"].to_numpy(), schooled.fitted.to_numpy(), 20)
 dip = by_years.loc[(by_years["e"] / by_years["band"]).idxmin()]
 assert dip["e"] < -dip["band"] and round(dip["x"]) == 5 and unaware_p > 0.3
 assert special.chdtrc(1, school_falls).max() < 0.01
+
+clinic_p = rn.hosmer_lemeshow(risk)["pvalue"]
+splines = [risk.update(f"~ . - {name} + ns({name}, 3)") for name in ("glu", "bmi", "age")]
+assert [risk.deviance - one.deviance > small_cutoff for one in splines] == [False, True, True]
+by_age, n_over_fifty = bands.mean().to_numpy(), int((pima["age"] > 50).sum())
+assert list(by_age[:, 1] > by_age[:, 0]) == [True, False, False, False, True] and clinic_p > 0.3
+assert np.abs(by_age[:, 2] - by_age[:, 0]).max() < 0.04
+assert all(one.influence()["cooks_distance"].max() < 0.1 for one in (risk, repaired))

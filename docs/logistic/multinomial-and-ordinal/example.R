@@ -46,3 +46,25 @@ car::poTest(polr(
   each))
 car::poTest(polr(work ~ income + children,
   women))
+
+# %% two-steps
+workers <- subset(women, work != "none")
+works <- glm(work != "none" ~ income + children,
+  binomial, women)
+hours <- glm(work == "full_time" ~ income + children,
+  binomial, workers)
+step_aic <- AIC(works) + AIC(hours)
+round(c(AIC(works), AIC(hours)), 1)
+
+# %% prenatal
+births <- read.csv("birthwt.csv")
+births$visits <- factor(pmin(births$ftv, 2))
+common <- polr(visits ~ age + smoke, births)
+separate <- multinom(visits ~ age + smoke, births,
+  reltol = 1e-14, trace = FALSE)
+car::poTest(common)
+round(c(AIC(common), AIC(separate)), 1)
+car::Anova(separate)
+mothers <- data.frame(age = c(20, 30, 20),
+  smoke = c(0, 0, 1))
+round(predict(separate, mothers, "probs"), 2)

@@ -262,6 +262,14 @@ full_part = rebased.tidy().loc["full_time:childrenpresent"]
 assert np.isclose(full_part["estimate"], B[2, 2] - B[1, 2]) and np.isclose(rebased.aic, fit.aic)
 full_part_ratio = np.exp(full_part["estimate"])
 
+commute_slopes = np.array([0, 0.5, 1])
+commute_odds = np.exp([0, -1, -4] + 8 * commute_slopes)
+commute = commute_odds / commute_odds.sum()
+mean_slope = commute @ commute_slopes
+bus_change = commute[1] * (0.5 - mean_slope)
+further = special.softmax(np.log(commute_odds) + 1e-6 * commute_slopes)
+assert bus_change < 0 and np.isclose((further[1] - commute[1]) / 1e-6, bus_change)
+
 tower_terms = ordinal.coef[["influencemedium", "typetower", "contactlow"]].to_numpy()
 tower_eta = tower_terms.sum()
 tower_below = special.expit(cuts - tower_eta)
@@ -269,12 +277,50 @@ tower = ordinal.predict({"influence": ["medium"], "type": ["tower"], "contact": 
 tower_chances = tower.to_numpy()[0]
 assert np.allclose(tower_chances, np.diff([0, *tower_below, 1]))
 
+sizes, cutoffs = [3, 3 + 3, 3 * 4], special.chdtri([2, 3, 6], 0.05)
+table_aic, table_deviance = 790 + 2 * sizes[1], 807 - 2 * sizes[2]
+assert table_aic < 807 and cutoffs[1] < 820 - 790
+
+backwards = rn.polr(x=np.c_[income, children], y=2 - y)
+assert np.allclose(backwards.coef, -ranked.coef.to_numpy()[[0, 1, 3, 2]])
+
+half_gap = (cuts[1] - cuts[0]) / 2
+middle_peak = 2 * special.expit(half_gap) - 1
+assert np.isclose(chances(cuts.mean())[1], middle_peak)
+assert max(chances(at)[1] for at in scale) < middle_peak < 1 / 3
+
 regional = rn.anova(fit, fit.update("~ . + region")).iloc[1]
 assert regional["df"] == 8 and regional["pvalue"] > 0.3
 
-works = rn.glm('I(work != "none") ~ income + children', women, family="binomial")
+# %% two-steps
+right = "~ income + children"
 workers = women[women["work"] != "none"]
-hours = rn.glm('I(work == "full_time") ~ income + children', workers, family="binomial")
+works = rn.glm(f'I(work != "none") {right}', women, "binomial")
+hours = rn.glm(f'I(work == "full_time") {right}', workers, "binomial")
+step_aic = works.aic + hours.aic
+print(f"{works.aic:.1f} {hours.aic:.1f}")
+
+# %% prenatal
+births = rn.data.load("birthwt")
+births["visits"] = births["ftv"].clip(upper=2)
+care = "visits ~ age + smoke"
+common = rn.polr(care, births)
+separate = rn.multinom(care, births)
+print(rn.brant(common))
+print(f"{common.aic:.1f} {separate.aic:.1f}")
+care_tests = rn.drop1(separate)
+print(care_tests[["df", "statistic", "pvalue"]])
+mothers = {"age": [20, 30, 20], "smoke": [0, 0, 1]}
+print(separate.predict(mothers).round(2))
+
+# %% answers
 step_ratios = np.exp([works.coef["childrenpresent"], hours.coef["childrenpresent"]])
-step_aic, n_workers = works.aic + hours.aic, len(workers)
+n_workers = len(workers)
 assert abs(step_aic - fit.aic) < 2 and step_ratios[1] < step_ratios[0] < 1
+
+n_frequent, care_brant = int((births["ftv"] > 2).sum()), rn.brant(common)["pvalue"]["total"]
+smoke_slopes, care_p = at_each_cut(common, "smoke"), care_tests["pvalue"].to_numpy()
+no_visit = separate.predict(mothers).to_numpy()[:, 0]
+assert 0.01 < care_brant < 0.05 and 0 < common.aic - separate.aic < 3
+assert smoke_slopes[0] < 0 < smoke_slopes[1] and care_p[0] < 0.01 and 0.05 < care_p[1] < 0.1
+assert no_visit[1] < no_visit[0] < no_visit[2]

@@ -34,3 +34,31 @@ for (model in list(plain, quasi, negbin)) {
 }
 hc3 <- sandwich::vcovHC(plain, "HC3")
 round(sqrt(hc3[2, 2]), 4)
+
+# %% wealth
+wealth <- glm(deaths ~ income + offset(log(population)),
+  quasipoisson,
+  transform(states, income = income / 1000))
+summary(wealth)
+
+# %% no-offset
+forgot <- glm(deaths ~ smoker + factor(age),
+  poisson, doctors)
+forgot_ratio <- exp(coef(forgot)[["smoker"]])
+round(forgot_ratio, 2)
+
+# %% free-offset
+free <- MASS::glm.nb(
+  deaths ~ unemployment + log(population), states)
+row <- coef(summary(free))["log(population)", ]
+power <- row[[1]]
+round(c(power, row[[2]], (power - 1) / row[[2]]), 3)
+
+# %% looms
+looms <- read.csv("warpbreaks.csv")
+yarn <- glm(breaks ~ tension / wool,
+  quasipoisson, looms)
+round(summary(yarn)$dispersion, 2)
+round(exp(cbind(coef(yarn), confint(yarn)))[4:6, ], 2)
+additive <- update(yarn, ~ tension + wool)
+anova(additive, yarn, test = "F")

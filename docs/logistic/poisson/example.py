@@ -267,14 +267,64 @@ young_se = np.sqrt((1 / young_y).sum())
 young_interval = young_ratio * np.exp(np.array([-1.96, 1.96]) * young_se)
 young_floor = np.sqrt(1 / young_y[0])
 
-forgot = rn.glm("deaths ~ smoker + factor(age)", doctors, family="poisson")
-forgot_ratio = np.exp(forgot.coef["smoker"])
-assert np.isclose(forgot_ratio, deaths[1] / deaths[0])
+monthly = rn.glm(f"deaths ~ {predictors} + offset(log(12 * person_years))", doctors, "poisson")
+assert np.allclose(fit.coef - monthly.coef, [np.log(12), 0, 0, 0, 0, 0], atol=1e-6)
 
-free = rn.glm("deaths ~ unemployment + log(population)", states, family="negbin")
-power, power_se = free.coef["log(population)"], free.se["log(population)"]
-power_z = (power - 1) / power_se
-assert power_z < -1.96
+after_age, cutoffs = 96.4 - 71.9, special.chdtri([2, 3, 6], 0.05)
+region_fall = after_age - 7.3
+assert region_fall > cutoffs[0] and cutoffs[2] > 7.3
 
 zeros_poisson, zeros_negbin = np.exp(-2), 1 / 3
 assert np.isclose(zeros_negbin, special.betainc(1, 1, 1 / (1 + 2)))
+
+# The last derivation, on a distribution outside the chapter: a tilted die
+faces = np.arange(1, 7)
+die_b = special.logsumexp(np.outer(0.3 + np.array([-1e-3, 0, 1e-3]), faces), axis=1)
+die = special.softmax(0.3 * faces)
+assert np.isclose((die_b[2] - die_b[0]) / 2e-3, die @ faces)
+assert np.isclose(np.diff(die_b, 2)[0] / 1e-6, die @ faces**2 - (die @ faces) ** 2)
+
+# %% wealth
+wealth = rn.glm(
+    "deaths ~ income + offset(log(population))",
+    states.assign(income=states["income"] / 1000),
+    family="quasipoisson",
+)
+print(wealth.summary())
+
+# %% no-offset
+forgot = rn.glm("deaths ~ smoker + factor(age)", doctors, "poisson")
+forgot_ratio = np.exp(forgot.coef["smoker"])
+print(f"{forgot_ratio:.2f}")
+
+# %% free-offset
+term = "log(population)"
+free = rn.glm(f"deaths ~ unemployment + {term}", states, "negbin")
+power, power_se = free.coef[term], free.se[term]
+power_z = (power - 1) / power_se
+print(f"{power:.3f} {power_se:.3f} {power_z:.1f}")
+
+# %% looms
+looms = rn.data.load("warpbreaks")
+yarn = rn.glm("breaks ~ tension / wool", looms, "quasipoisson")
+loom_phi = yarn.dispersion
+print(f"{loom_phi:.2f}")
+print(yarn.rate_ratios().tail(3).round(2))
+additive = yarn.update("~ tension + wool")
+loom_p = rn.anova(additive, yarn)["pvalue"].iloc[1]
+print(f"{loom_p:.3f}")
+
+# %% answers
+wealth_coef, wealth_se, wealth_phi = wealth.coef.to_numpy(), wealth.se["income"], wealth.dispersion
+wealth_cutoff = special.stdtrit(wealth.df_resid, 0.975)
+wealth_ratios = np.exp(2 * (wealth_coef[1] + np.array([0, -1, 1]) * wealth_cutoff * wealth_se))
+wealth_eta = wealth_coef @ [1, 15]
+wealth_deaths = int(round(3e6 * np.exp(wealth_eta), -1))
+wealth_plain_se = wealth_se / np.sqrt(wealth_phi)
+assert wealth.df_resid == 46 and wealth_ratios[2] < 1
+
+assert np.isclose(forgot_ratio, deaths[1] / deaths[0]) and power_z < -1.96
+
+wool_ratios = yarn.rate_ratios().tail(3).to_numpy()
+assert yarn.coef.index[-2] == "tensionlow:woolB" and 3.5 < loom_phi < 4.5 and loom_p < 0.05
+assert list(wool_ratios[:, 2] < 1) == [False, True, False] and (wool_ratios[:, 1] < 1).all()

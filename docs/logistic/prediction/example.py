@@ -184,8 +184,63 @@ assert rare_precision < 0.5
 everyone_f1 = 2 * y.mean() / (1 + y.mean())
 assert np.isclose(everyone_f1, measures(y, prob, 0)["f1"]) and everyone_f1 < f1
 small_area = rn.auc([1, 1, 0, 0, 0], [0.9, 0.4, 0.6, 0.4, 0.1])
-halved_loss = rn.log_loss(y, prob / 2)
-assert np.isclose(rn.auc(y, prob / 2), area) and halved_loss > test_loss[2]
 same_cut = special.expit(-shift)
 n_same = int(((inflated >= 0.5) == (prob >= same_cut)).sum())
 assert np.isclose(same_cut, share) and n_same > 0.95 * n_test
+
+mail_tp = round(0.75 * 80)
+mail_fn, mail_fp = 80 - mail_tp, round(mail_tp / 0.6) - mail_tp
+mail_tn = 320 - mail_fp
+mail_cells = [mail_tn, mail_fp, mail_fn, mail_tp]
+mail = measures(np.repeat([0, 0, 1, 1], mail_cells), np.repeat([0.1, 0.9, 0.1, 0.9], mail_cells))
+assert np.allclose(mail[["recall", "precision"]], [0.75, 0.6]) and 0.8 < mail["accuracy"] < 0.9
+assert np.allclose([measures(ten_y, ten_prob, at)["precision"] for at in (0.4, 0.45)], [0.6, 0.5])
+
+reports, three_in_ten = np.arange(1, 20) / 20, np.repeat([1, 0], [3, 7])
+losses = [rn.log_loss(three_in_ten, np.full(10, report)) for report in reports]
+assert np.isclose(reports[np.argmin(losses)], 0.3)
+assert np.allclose(np.abs(three_in_ten[:, None] - reports).mean(axis=0), 0.3 + 0.4 * reports)
+
+# %% two-thresholds
+simple = rn.glm("diabetes ~ glu", train, "binomial")
+risk = simple.predict(test)
+print(rn.confusion_matrix(y, risk, 0.25))
+print(rn.confusion_matrix(y, risk, 0.5))
+
+# %% halve
+halved = prob / 2
+halved_loss = rn.log_loss(y, halved)
+print(round(rn.auc(y, halved), 3))
+print(round(halved_loss, 3))
+print((halved >= 0.5).sum())
+
+# %% visits
+wells = rn.data.load("wells")
+wells["stay"] = wells["switched"] == "no"
+known, fresh = wells[::2], wells[1::2]
+stays = rn.glm(
+    "stay ~ log(arsenic) + distance + education",
+    known,
+    family="binomial",
+)
+chance, stay = stays.predict(fresh), fresh["stay"]
+visit = chance >= chance.quantile(0.75)
+visit_precision = stay[visit].mean()
+visit_area = rn.auc(stay, chance)
+print(f"{visit_precision:.2f} {visit_area:.2f}")
+fifths = rn.calibration(stay, chance, bins=5)
+print(fifths.round(2))
+
+# %% answers
+two_tables = np.array([rn.confusion_matrix(y, risk, at) for at in (0.25, 0.5)])
+two_fp, two_fn = two_tables[:, 0, 1], two_tables[:, 1, 0]
+two_costs, two_accuracy = two_fp + 3 * two_fn, 1 - (two_fp + two_fn) / n_test
+assert two_costs[0] < two_costs[1] and two_accuracy[0] < two_accuracy[1]
+
+assert np.isclose(rn.auc(y, halved), area) and halved_loss > test_loss[2] and halved.max() < 0.5
+
+n_visited, stay_share, visit_recall = int(visit.sum()), stay.mean(), visit[stay].mean()
+visit_gap = (fifths["predicted"] - fifths["observed"]).abs().max()
+visit_se = 0.5 / np.sqrt(len(fresh) / 5)
+assert visit_precision > stay_share + 0.1 and visit_area < 0.7 and visit_gap < 2 * visit_se
+assert fresh["arsenic"][visit].median() < fresh["arsenic"].median()
