@@ -72,9 +72,9 @@ round(c(tidwell_fall, tidwell_coef), 2)
 # %% shuttle
 flights <- read.csv("challenger.csv")
 rings <- glm(failure ~ temperature, binomial, flights)
-cooks <- cooks.distance(rings)
-row <- which.max(cooks)
-cbind(flights, cook = cooks)[row, ]
+distances <- cooks.distance(rings)
+row <- which.max(distances)
+cbind(flights, cook = distances)[row, ]
 fewer <- update(rings, data = flights[-row, ])
 ring_slopes <- c(coef(rings)[2], coef(fewer)[2])
 round(ring_slopes, 2)

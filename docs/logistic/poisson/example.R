@@ -50,9 +50,9 @@ round(forgot_ratio, 2)
 # %% free-offset
 free <- MASS::glm.nb(
   deaths ~ unemployment + log(population), states)
-row <- coef(summary(free))["log(population)", ]
-power <- row[[1]]
-round(c(power, row[[2]], (power - 1) / row[[2]]), 3)
+entry <- coef(summary(free))["log(population)", ]
+power <- entry[[1]]
+round(c(power, entry[[2]], (power - 1) / entry[[2]]), 3)
 
 # %% looms
 looms <- read.csv("warpbreaks.csv")
