@@ -29,8 +29,8 @@ def two_scores(rng):
     m0 = rng.integers(50, 66, 2)
     m1 = m0 + np.array([d1, d2])
     x, middle = m0 + rng.integers(-3, 16, 2), (m0 + m1) / 2
-    det, top = v1 * v2 - c**2, np.array([v2 * d1 - c * d2, v1 * d2 - c * d1])
-    b = top / det
+    det = v1 * v2 - c**2
+    b = np.array([v2 * d1 - c * d2, v1 * d2 - c * d1]) / det
     eta = b @ (x - middle)
     require(abs(b).min() > 0.01)
 
