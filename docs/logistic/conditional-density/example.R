@@ -25,3 +25,42 @@ for (step in 1:100) {
     solve(crossprod(root), crossprod(X, e))
 }
 round(exp(firth_coef[-1, ]), 2)
+
+# %% local-size
+h <- bw.nrd0(shuttle$temperature)
+local_sizes <- sapply(c(53, 70), function(at) {
+  bump <- dnorm(shuttle$temperature, at, h)
+  sum(bump)^2 / sum(bump^2)
+})
+round(local_sizes, 1)
+
+# %% penguin-mass
+penguins <- read.csv("penguins.csv",
+  na.strings = "")
+birds <- subset(penguins, !is.na(sex))
+masses <- c(3400, 4100, 4800, 5200, 5600)
+for (bw in list(120, "nrd0", 300)) {
+  male <- cdplot(factor(sex) ~ body_mass,
+    data = birds, bw = bw, plot = FALSE)[["male"]]
+  print(round(male(masses), 2))
+}
+with(birds,
+  tapply(body_mass, list(species, sex), median))
+
+# %% gentoo
+measured <- subset(penguins, !is.na(bill_depth))
+is_gentoo <- measured$species == "Gentoo"
+X <- model.matrix(
+  ~ flipper_length + bill_depth, measured)
+b <- rep(0, 3)
+for (step in 1:200) {
+  p <- plogis(drop(X %*% b))
+  root <- X * sqrt(p * (1 - p))
+  leverage <- hat(root, intercept = FALSE)
+  e <- is_gentoo - p + leverage * (0.5 - p)
+  b <- b + solve(crossprod(root), crossprod(X, e))
+}
+round(exp(b[-1, ]), 3)
+logits <- drop(X %*% b)
+round(c(min(logits[is_gentoo]),
+  max(logits[!is_gentoo])), 1)

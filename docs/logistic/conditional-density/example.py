@@ -193,10 +193,110 @@ small_w = np.exp(-np.array([1, 0, 4]) / 2)
 small_smooth = small_w @ [0, 1, 1] / small_w.sum()
 share = y.mean()
 assert np.isclose(rn.conditional_density(model, shuttle, at=[55], bandwidth=1e6).probability, share)
-warm_only = shuttle[(y == 0) | (x < 65)]
+
+overall = np.array([0.3, 0.03])
+clinic_chances = overall * 0.012 / (overall * 0.012 + (1 - overall) * 0.004)
+assert np.allclose(special.logit(clinic_chances) - special.logit(overall), np.log(3))
+
+
+def separated(formula, non_events, events):
+    points = {"x": non_events + events, "y": [0] * len(non_events) + [1] * len(events)}
+    try:
+        rn.glm(formula, points, "binomial")
+    except rn.SeparationError:
+        return True
+    return False
+
+
+assert separated("y ~ x", [1, 2, 3], [4, 5, 6]) and separated("y ~ x", [3, 4, 5], [1, 2, 3])
+assert not separated("y ~ x", [1, 2, 4], [3, 5, 6]) and not separated("y ~ x", [1, 2, 5, 6], [3, 4])
+assert separated("y ~ x + I(x^2)", [1, 2, 5, 6], [3, 4])
+
+nv_se = firth.se["nv"]
+nv_wald = np.exp(firth_coef[1] + np.array([-1.96, 1.96]) * nv_se)
+assert nv_wald[0] < 1
+
+side_effect = 0.5 / 11
+risks = np.arange(1, 2200) / 2200
+penalised_risks = 10 * np.log(1 - risks) + np.log(10 * risks * (1 - risks)) / 2
+assert np.isclose(risks[penalised_risks.argmax()], side_effect)
+
+squared_weight = weight @ weight
+student_size = total_weight**2 / squared_weight
+# With every probability 1/2, the five students' 32 possible results are equally likely.
+results = np.indices([2] * 5).reshape(5, -1)
+assert np.isclose((weight @ results / total_weight).var(), 0.25 / student_size)
+
+# %% firth-summary
+print(firth.summary())
+
+# %% local-size
+u = np.array([[53], [70]]) - x
+K = np.exp(-((u / h) ** 2) / 2)
+v = K / K.sum(axis=1, keepdims=True)
+local_sizes = 1 / (v**2).sum(axis=1)
+print(local_sizes.round(1))
+
+# %% remove
+kept = shuttle[(y == 0) | (x < 65)]
+groups = kept.groupby("failure")["temperature"]
+print(groups.agg(["min", "max"]))
+split = rn.glm(model, kept, "binomial", method="firth")
+split_slope = split.coef["temperature"]
+print(round(split_slope, 2))
+
+# %% halves
+print(tumours.value_counts(["nv", "hg"]))
+alone = firth.update("~ nv")
+print(np.exp(alone.coef["nv"]).round(1))
+
+# %% penguin-mass
+penguins = rn.data.load("penguins")
+birds = penguins.dropna(subset="sex")
+by_mass = "sex ~ body_mass"
+masses = [3400, 4100, 4800, 5200, 5600]
+for grams in 120, None, 300:
+    male = rn.conditional_density(
+        by_mass,
+        birds,
+        at=masses,
+        bandwidth=grams,
+    )
+    print(male.probability.round(2))
+kinds = birds.groupby(["species", "sex"])
+print(kinds["body_mass"].median().unstack())
+
+# %% gentoo
+measured = penguins.dropna(subset="bill_depth")
+gentoo = measured["species"] == "Gentoo"
+shape = rn.glm(
+    "gentoo ~ flipper_length + bill_depth",
+    measured.assign(gentoo=gentoo),
+    "binomial",
+    method="firth",
+)
+shape_ratios = shape.odds_ratios().iloc[1:]
+print(shape_ratios)
+eta = shape.predict(type="link").round(1)
+print(eta[gentoo].min(), eta[~gentoo].max())
+
+# %% answers
 split_at = [x[x < 65].max(), x[y == 0].min()]
-split_slope = rn.glm(model, warm_only, "binomial", method="firth").coef["temperature"]
 n_low_without = n_tumours - n_nv - n_high_without
 half_ratio = (n_nv + 0.5) / 0.5 / ((n_high_without + 0.5) / (n_low_without + 0.5))
-alone = rn.glm("hg ~ nv", tumours, "binomial", method="firth")
 assert np.isclose(np.exp(alone.coef["nv"]), half_ratio) and split_at[0] < split_at[1]
+
+by_width = [
+    rn.conditional_density(by_mass, birds, at=masses, bandwidth=g) for g in (None, 120, 300)
+]
+mass_width, male_chances = by_width[0].bandwidth, by_width[0].probability
+assert all(c.probability[2] + 0.1 < c.probability[[1, 4]].min() for c in by_width)
+lighter, heavier = (birds[(birds["body_mass"] - grams).abs() <= 300] for grams in (4100, 4800))
+n_near = len(heavier)
+assert lighter.eval("species != 'Gentoo' and sex == 'male'").mean() > 0.5
+assert heavier.eval("species == 'Gentoo' and sex == 'female'").mean() > 0.5
+
+n_measured, (flipper_ratio, depth_ratio) = len(measured), shape_ratios.to_numpy()
+assert eta[gentoo].min() > eta[~gentoo].max() and depth_ratio[2] < 1 < flipper_ratio[1]
+for measure in "flipper_length", "bill_depth":
+    assert not separated("y ~ x", list(measured[measure][~gentoo]), list(measured[measure][gentoo]))

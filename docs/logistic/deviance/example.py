@@ -213,22 +213,93 @@ aic1, aic2 = fit1.aic, fit2.aic
 aic_level = special.chdtrc(1, 2)
 assert np.allclose([aic1, aic2], [D1 + 2, D2 + 4])
 
-trials = [
-    rn.glm(x=[0, 1], y=[0.5, k / 50], weights=[50, 50], family="binomial") for k in (45, 47, 49)
-]
-trial_wald = [(f.coef.iloc[1] / f.se.iloc[1]) ** 2 for f in trials]
-trial_ratio = [f.null_deviance - f.deviance for f in trials]
-assert trial_wald[2] < min(trial_wald[:2]) and (np.diff(trial_ratio) > 0).all()
-
-rest = rn.glm(formula + " + dept", ucb[ucb["dept"] != "A"], family="binomial")
-rest_deviance, rest_df = rest.deviance, rest.df_resid
-rest_p, rest_ratio = special.chdtrc(rest_df, rest_deviance), rest.odds_ratios().loc["gendermale"]
-assert rest_p > 0.2 and rest_ratio["lower"] < 1 < rest_ratio["upper"]
-
 fitted_only = -2 * (curved * special.logit(curved) + np.log(1 - curved)).sum()
 assert np.isclose(fitted_only, D2)
 
-launch = rn.glm("failure ~ I(temperature - 31)", flights, family="binomial")
-launch_lower = special.expit(launch.confint()["lower"].iloc[0])
+three = np.array([1, -1, 1]) * np.sqrt(-2 * np.log([0.8, 0.2, 0.05]))
+three_total = three @ three
+
+women = rn.data.load("women_work")
+jobs = rn.glm('I(work != "none") ~ children + husband_income + region', women, "binomial")
+sequence, n_women = rn.anova(jobs), len(women)
+left, left_df = sequence["resid_deviance"].to_numpy().round(2), sequence["df_resid"].to_numpy(int)
+drops, critical = -np.diff(left), {df: special.chdtri(df, 0.05) for df in (1, 4, 5, 6)}
+assert np.diff(left_df).tolist() == [-1, -1, -4] and drops[2] < critical[4]
+assert np.isclose(in_order["pvalue"].iloc[-1], one_by_one["pvalue"].iloc[-1])
+
+n_failed = y.sum()
+assert np.isclose(D1, -2 * special.xlogy([n_failed, n - n_failed], [y.mean(), 1 - y.mean()]).sum())
+
+passes = np.array([1, 2, 3])
+regrouping = -2 * (passes @ np.log(passes / 4) + (4 - passes) @ np.log(1 - passes / 4))
+assert np.isclose(regrouping, singly.deviance - in_groups.deviance)
+assert np.isclose(regrouping, singly.null_deviance - in_groups.null_deviance)
+
+# %% by-department
+by_dept = pooled.update("~ dept")
+print(by_dept.summary())
+
+# %% without-a
+others = ucb[ucb["dept"] != "A"]
+rest = rn.glm(formula + " + dept", others, "binomial")
+rest_deviance, rest_df = rest.deviance, rest.df_resid
+print(round(rest_deviance, 2), rest_df)
+print(rest.odds_ratios().loc[["gendermale"]])
+
+# %% hauck-donner
+trial = pd.DataFrame({"treated": [0, 1]})
+model = "cbind(well, 50 - well) ~ treated"
+trial_wald, trial_ratio = [], []
+for k in 45, 47, 49:
+    trial["well"] = [25, k]
+    one = rn.glm(model, trial, "binomial")
+    z2 = one.statistic["treated"] ** 2
+    fall = one.null_deviance - one.deviance
+    trial_wald.append(z2)
+    trial_ratio.append(fall)
+    print(k, round(z2, 1), round(fall, 1))
+
+# %% launch
+launch = fit2.update("~ I(temperature - 31)")
+logit_ends = launch.confint().iloc[0].to_numpy()
+launch_profile = 1 / (1 + np.exp(-logit_ends))
+print(launch_profile.round(3))
+
+# %% tenants
+homes = rn.data.load("housing").pivot(
+    index=["influence", "type", "contact"],
+    columns="satisfaction",
+    values="count",
+)
+homes = homes.reset_index()
+model = "cbind(high, low + medium) ~ "
+model += "influence + type + contact"
+content = rn.glm(model, homes, "binomial")
+print(rn.drop1(content)[columns], "\n")
+ratios = content.odds_ratios()
+print(ratios.loc[["influencelow"]], "\n")
+crossed = content.update("~ . + influence:type")
+print(rn.anova(content, crossed)[shown])
+
+# %% answers
+dept_null, dept_deviance = by_dept.null_deviance, by_dept.deviance
+assert by_dept.df_resid == 6 and dept_null - dept_deviance > 10 * critical[5]
+assert dept_deviance > critical[6] and dept_deviance - ucb_deviance < critical[1]
+
+rest_p, rest_ratio = special.chdtrc(rest_df, rest_deviance), rest.odds_ratios().loc["gendermale"]
+assert rest_p > 0.2 and rest_ratio["lower"] < 1 < rest_ratio["upper"]
+assert trial_wald[2] < min(trial_wald[:2]) and (np.diff(trial_ratio) > 0).all()
+
+launch_lower = launch_profile[0]
 launch_wald = special.expit(launch.confint(method="wald")["lower"].iloc[0])
 assert launch_lower > launch_wald + 0.2
+
+tenants = homes["high"] + homes["medium"] + homes["low"]
+n_groups, n_tenants = len(homes), tenants.sum()
+influence_fall = content.update("~ . - influence").deviance - content.deviance
+influence_ratio = ratios.loc["influencelow"].to_numpy()
+homes_deviance, homes_df = content.deviance, content.df_resid
+crossed_fall = homes_deviance - crossed.deviance
+homes_p, crossed_p = special.chdtrc([homes_df, 6], [homes_deviance, crossed_fall])
+assert (tenants * np.minimum(content.fitted, 1 - content.fitted) < 5).sum() == 1
+assert crossed_p < 0.05 < homes_p < 0.06 and homes_df - crossed.df_resid == 6

@@ -26,7 +26,7 @@ delta <- function(g, fit, h = 1e-5) {
 M <- model.matrix(fit)
 slope_in <- function(j) function(b) b[[j]] * mean(dlogis(M %*% b))
 change_in <- function(j) function(b) {
-  rest <- M[, -j] %*% b[-j]
+  rest <- M[, -j, drop = FALSE] %*% b[-j]
   mean(plogis(rest + b[[j]]) - plogis(rest))
 }
 ame <- delta(slope_in(2), fit)[["estimate"]]
@@ -44,3 +44,35 @@ school_effects <- sapply(c(0, 12), function(k) {
   (b[["dist100"]] + k * b[["dist100:education"]]) * mean(dlogis(eta))
 })
 round(school_effects, 3)
+
+# %% large-change
+rises <- sapply(c(1, 5), function(k) {
+  higher <- transform(wells, arsenic = arsenic + k)
+  after <- predict(fit, higher, type = "response")
+  mean(after - fitted(fit))
+})
+round(rises, 3)
+
+# %% age-squared
+pima <- read.csv("pima.csv")
+bent <- glm(diabetes ~ age + I(age^2),
+  family = binomial, data = pima)
+b <- unname(coef(bent))
+steepness <- dlogis(predict(bent))
+age_effects <- c(
+  mean((b[2] + 2 * b[3] * pima$age) * steepness),
+  mean(b[2] * steepness))
+round(age_effects, 4)
+
+# %% any-earnings
+jobs <- read.csv("lalonde.csv")
+crude <- glm(re78 > 0 ~ treat, binomial, jobs)
+adjusted <- update(crude, . ~ . + age + educ +
+  race + married + I(re74 / 1000) + I(re75 / 1000))
+for (one in list(crude, adjusted)) {
+  M <- model.matrix(one)
+  change <- delta(change_in(2), one)
+  with_ends <- change[["estimate"]] +
+    reach * change[["se"]]
+  print(round(with_ends, 3))
+}

@@ -251,6 +251,79 @@ cells = expit(np.array([0, 2, 2, 4.5]))
 gains = cells[[1, 3]] - cells[[0, 2]]
 cell_ratios = np.exp([2, 2.5])
 
-rises = [(fit.predict(wells.eval(f"arsenic = arsenic + {k}")) - pi).mean() for k in (1, 5)]
+without, treated = (expit(np.array([-2, 0, 2]) + shift).round(3) for shift in (0, 0.8))
+helped = treated - without
+treatment_effect = helped.mean()
+assert helped[1] > 1.5 * treatment_effect
+
+ratio, either_side = np.exp(1.2), np.array([-1.96, 1.96])
+ratio_se = ratio * 0.6
+ratio_direct, ratio_through = ratio + either_side * ratio_se, np.exp(1.2 + either_side * 0.6)
+assert np.isclose((np.exp(1.2 + 1e-6) - ratio) / 1e-6 * 0.6, ratio_se)
+assert ratio_direct[0] < 0 and ratio_through[0] > 1
+
+difference_se = 3 / 8 / np.sqrt(pass_information[1])
+nudged = expit((students.coef.to_numpy() + 1e-6 * np.eye(2)) @ [[1, 1], [1, -1]])
+assert np.allclose((nudged[:, 0] - nudged[:, 1] - 1 / 2) / 1e-6, [0, 3 / 8], atol=1e-4)
+assert difference_se > np.sqrt(2) * chance_se
+
+# %% births
+births = rn.data.load("birthwt")
+model = "low ~ lwt + factor(smoke)"
+small = rn.glm(model, births, "binomial")
+birth_effects = rn.effects(small)
+print(birth_effects[["estimate", "se"]])
+
+# %% large-change
+rises = []
+for more in 1, 5:
+    higher = wells["arsenic"] + more
+    after = fit.predict(wells.assign(arsenic=higher))
+    rises.append((after - fit.fitted).mean())
+print(np.round(rises, 3))
+
+# %% age-squared
+pima = rn.data.load("pima")
+pima["square"] = pima["age"] ** 2
+age_effects = []
+for term in "I(age^2)", "square":
+    model = "diabetes ~ age + " + term
+    bent = rn.glm(model, pima, "binomial")
+    by_age = rn.effects(bent)["estimate"]
+    age_effects.append(by_age["age"])
+print(np.round(age_effects, 4))
+
+# %% any-earnings
+jobs = rn.data.load("lalonde")
+jobs["earns"] = jobs["re78"] > 0
+model = "earns ~ factor(treat)"
+crude = rn.glm(model, jobs, "binomial")
+model += " + age + educ + race + married"
+model += " + re74 + re75"
+adjusted = rn.glm(model, jobs, "binomial")
+wanted = ["estimate", "lower", "upper"]
+for one in crude, adjusted:
+    row = rn.effects(one)[wanted].iloc[0]
+    print(row.to_numpy().round(3))
+
+# %% answers
+birth_points = 100 * birth_effects[wanted].to_numpy()
+smoke_points, weight_points = birth_points[1], -10 * birth_points[0, [0, 2, 1]]
+assert smoke_points[0] > 0 and weight_points[0] > 0
+
 naive = 5 * found["estimate"]["arsenic"]
 assert share + naive > 1 and rises[1] < naive
+
+_, linear, quadratic = bent.coef
+age_weights, peak_age = bent.fitted * (1 - bent.fitted), -linear / (2 * quadratic)
+below_peak = (pima["age"] < peak_age).mean()
+whole_slope = (linear + 2 * quadratic * pima["age"]) * age_weights
+assert np.allclose(age_effects, [whole_slope.mean(), linear * age_weights.mean()])
+assert quadratic < 0 < age_effects[0] and below_peak > 0.8
+
+n_people, earning = len(jobs), jobs["earns"].mean()
+earlier = jobs.groupby("treat")["re74"].mean().to_numpy()
+crude_points, adjusted_points = (
+    100 * rn.effects(one)[wanted].to_numpy()[0] for one in (crude, adjusted)
+)
+assert crude_points[0] < 0 and adjusted_points[1] < 0 < adjusted_points[0]

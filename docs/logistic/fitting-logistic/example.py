@@ -193,13 +193,6 @@ share = y.mean()
 flat_coef = np.log(share / (1 - share))
 assert np.isclose(flat_coef, rn.glm("failure ~ 1", flights, family="binomial").coef.iloc[0])
 
-first_step = rn.lm("I(4 * failure - 2) ~ temperature", flights).coef.to_numpy()
-assert np.allclose(first_step, path[1, :2])
-
-twice = rn.glm("failure ~ temperature", pd.concat([flights] * 2), family="binomial")
-twice_se, twice_p = twice.se["temperature"], twice.pvalues["temperature"]
-assert np.allclose(twice.coef, beta) and np.allclose(twice.se, se / np.sqrt(2))
-
 swapped = rn.glm("failure ~ temperature", flights, family="binomial", event=0).coef.to_numpy()
 assert np.allclose(swapped, -beta)
 
@@ -212,3 +205,94 @@ top_se = 1 / np.sqrt(top_info)
 graded = rn.glm(x=students[:, 1], y=passed, family="binomial")
 assert np.allclose(graded.steps.iloc[2, :2], [0, two_steps])
 assert np.allclose([graded.loglik, graded.se.iloc[1]], [top_loglik, top_se])
+
+rivals = np.array([[0.7, 0.4, 0.6, 0.3], [0.95, 0.1, 0.9, 0.9]])
+rival_likelihoods = np.where([True, False, True, False], rivals, 1 - rivals).prod(axis=1)
+rival_logliks, confident_loss = np.log(rival_likelihoods), -np.log(0.1)
+assert rival_logliks[0] > -confident_loss > rival_logliks[1]
+
+onset = rn.glm("diabetes ~ bmi + age + skin", rn.data.load("pima"), "binomial")
+n_women = len(onset.fitted)
+# Rounded as printed, so that a calculator gives the same answers.
+onset_coef, onset_se = onset.coef.to_numpy()[1:].round(4), onset.se.to_numpy()[1:].round(4)
+onset_z = onset_coef / onset_se
+bmi_ends = onset_coef[0] + np.array([-1.96, 1.96]) * onset_se[0]
+bmi_ratios = np.exp(bmi_ends)
+assert min(onset_z[:2]) > 1.96 > onset_z[2] > 0
+
+two_groups = rn.glm(x=[0, 1], y=[3 / 10, 11 / 16], weights=[10, 16], family="binomial")
+assert np.isclose(two_groups.se.iloc[1] ** 2, 1 / 3 + 1 / 7 + 1 / 11 + 1 / 5)
+
+# %% covariance
+print(fit.coef.round(6).to_numpy())
+print(fit.vcov().round(6))
+
+# %% first-step
+working = "I(4 * failure - 2) ~ temperature"
+plain = rn.lm(working, flights)
+first_step = plain.coef.to_numpy()
+print(first_step.round(3))
+
+# %% twice
+copies = pd.concat([flights, flights])
+model = "failure ~ temperature"
+twice = rn.glm(model, copies, "binomial")
+print(twice.se.round(3))
+
+
+# %% halving
+def log_likelihood(b):
+    eta = X @ b
+    return y @ eta - np.logaddexp(0, eta).sum()
+
+
+guess = np.array([0, 0.1])
+for _ in range(7):
+    before = log_likelihood(guess)
+    p = 1 / (1 + np.exp(-X @ guess))
+    U = X.T @ (y - p)
+    matrix = (X.T * p * (1 - p)) @ X
+    d = np.linalg.solve(matrix, U)
+    halved = 0
+    while log_likelihood(guess + d) < before:
+        d, halved = d / 2, halved + 1
+    guess = guess + d
+    print(halved, log_likelihood(guess).round(4))
+print(guess.round(3))
+
+# %% penguin-sex
+penguins = rn.data.load("penguins")
+adelie = penguins.query("species == 'Adelie'")
+sexed = adelie.dropna(subset="sex")
+model = "sex ~ I(body_mass / 100)"
+sexes = rn.glm(model, sexed, "binomial")
+margin = np.array([0, -1.96, 1.96])
+margin *= sexes.se.iloc[1]
+mass_ratios = np.exp(sexes.coef.iloc[1] + margin)
+print(mass_ratios.round(2))
+birds = pd.DataFrame({"body_mass": [3500, 4000]})
+male = sexes.predict(birds, "confidence")
+print(male.round(2))
+
+# %% answers
+printed = fit.vcov().round(6).to_numpy()
+sixty_terms = np.array([printed[0, 0], 60**2 * printed[1, 1], 2 * 60 * printed[0, 1]])
+sixty_logit, sixty_se = beta @ [1, 60], np.sqrt(sixty_terms.sum())
+sixty_ends = sixty_logit + np.array([-1.96, 1.96]) * sixty_se
+sixty_chances, sixty_wrong = expit([sixty_logit, *sixty_ends]), np.sqrt(sixty_terms[:2].sum())
+assert np.allclose(fit.predict({"temperature": [60]}, "confidence"), sixty_chances, atol=1e-3)
+
+assert np.allclose(first_step, path[1, :2])
+twice_se, twice_p = twice.se["temperature"], twice.pvalues["temperature"]
+assert np.allclose(twice.coef, beta) and np.allclose(twice.se, se / np.sqrt(2))
+
+start = expit(0.1 * x)
+lowest_start = np.floor(100 * start.min()) / 100
+full_step = np.linalg.solve((X.T * start * (1 - start)) @ X, X.T @ (y - start))
+assert abs(full_step[0]) > 100 and np.allclose(guess, beta, atol=1e-4) and halved == 0
+
+n_adelie, n_sexed, male_chances = len(adelie), len(sexed), male.to_numpy()
+even_mass = -sexes.coef.iloc[0] / sexes.coef.iloc[1] / 10
+typical = penguins.groupby(["species", "sex"])["body_mass"].median()
+assert typical["Gentoo", "female"] > typical["Adelie", "male"]
+assert (sexed["sex"] == "male").mean() == 0.5 and male_chances[0, 2] < 0.5 < male_chances[1, 1]

@@ -157,3 +157,69 @@ sampled = rn.glm("low ~ smoke", kept, family="binomial", weights="share").coef.t
 sampled_risks = expit(sampled.cumsum())
 sampled_risk_ratio = sampled_risks[1] / sampled_risks[0]
 assert np.allclose(sampled, [b0 + np.log(10), b1]) and sampled_risk_ratio < risk_ratio
+
+ht_counts = pd.crosstab(births["ht"], low).to_numpy()
+ht_risks, ht_odds = ht_counts[:, 1] / ht_counts.sum(axis=1), ht_counts[:, 1] / ht_counts[:, 0]
+ht_logits, ht_ratio = np.log(ht_odds), ht_odds[1] / ht_odds[0]
+ht_slope, ht_risk_ratio = np.log(ht_ratio), ht_risks[1] / ht_risks[0]
+assert np.allclose(rn.glm("low ~ ht", births, "binomial").coef, [ht_logits[0], ht_slope])
+assert ht_ratio > 1.5 * ht_risk_ratio
+
+late_ratio, late_chances = np.exp(2 * 0.7), expit(-3 + 0.7 * np.array([0, 4, 5]))
+late_variances = late_chances * (1 - late_chances)
+
+rescaled = rn.glm("low ~ I((lwt - 120) / 10) + smoke", births, "binomial")
+assert np.allclose(rescaled.coef, [beta[0] + 120 * beta[1], 10 * beta[1], beta[2]])
+
+first_risks = np.arange(1, 300) / 300
+second_risks = 4 * first_risks / (1 - first_risks + 4 * first_risks)
+largest_difference = (second_risks - first_risks).max()
+assert np.allclose(logit(second_risks) - logit(first_risks), np.log(4))
+assert np.isclose(largest_difference, (np.sqrt(4) - 1) / (np.sqrt(4) + 1))
+
+# %% wells
+wells = rn.data.load("wells")
+model = "switched ~ distance + arsenic"
+moves = rn.glm(model, wells, "binomial")
+print(moves.coef.round(5))
+
+# %% observed-logits
+pima = rn.data.load("pima")
+fifth = pd.qcut(pima["glu"], 5, labels=False)
+groups = pima.groupby(fifth.to_numpy())
+bands = groups[["glu", "diabetes"]].mean()
+risk = bands["diabetes"]
+bands["logit"] = np.log(risk / (1 - risk))
+onset = rn.glm("diabetes ~ glu", pima, "binomial")
+bands["line"] = onset.predict(bands, type="link")
+print(bands.round(2))
+
+# %% working-mothers
+women = rn.data.load("women_work")
+women["works"] = women["work"] != "none"
+model = "works ~ children + husband_income"
+jobs = rn.glm(model, women, "binomial")
+print(np.exp(jobs.coef).round(3))
+pair = pd.DataFrame({"children": ["absent", "present"]})
+pair["husband_income"] = 14
+work_chances = jobs.predict(pair).to_numpy()
+print(work_chances.round(3))
+
+# %% answers
+well_coef = moves.coef.round(5).to_numpy()
+fifty_ratio, steepest_fall = np.exp(50 * well_coef[1]), -10 * well_coef[1] / 4
+even_distance = -(well_coef[0] + 2 * well_coef[2]) / well_coef[1]
+assert abs(moves.predict({"distance": [even_distance], "arsenic": [2]}).iloc[0] - 0.5) < 1e-3
+
+band_logits, band_gaps = bands["logit"].to_numpy(), bands["logit"] - bands["line"]
+band_gap, glucose_ratio = band_gaps.abs().max(), np.exp(10 * onset.coef["glu"])
+assert (np.diff(band_logits) > 0).all() and band_gaps.min() < 0 < band_gaps.max()
+assert band_gap < 0.1 * np.ptp(band_logits)
+
+median_income, work_ratio = women["husband_income"].median(), np.exp(jobs.coef["childrenpresent"])
+full_time = rn.glm(model, women.assign(works=women["work"] == "full_time"), "binomial")
+full_time_ratio = np.exp(full_time.coef["childrenpresent"])
+working = women[women["works"]]
+part_time_shares = (working["work"] == "part_time").groupby(working["children"]).mean().to_numpy()
+assert median_income == 14 and round(1 / work_ratio) == 5 and full_time_ratio < work_ratio / 2
+assert part_time_shares[1] > 3 * part_time_shares[0]
