@@ -267,11 +267,21 @@ kinds = birds.groupby(["species", "sex"])
 print(kinds["body_mass"].median().unstack())
 
 # %% gentoo
+penguins = rn.data.load("penguins")
 measured = penguins.dropna(subset="bill_depth")
 gentoo = measured["species"] == "Gentoo"
+measured = measured.assign(gentoo=gentoo)
+pair = ["flipper_length", "bill_depth"]
+for terms in *pair, " + ".join(pair):
+    formula = "gentoo ~ " + terms
+    try:
+        one = rn.glm(formula, measured, "binomial")
+        print(terms, one.coef[terms].round(2))
+    except rn.SeparationError:
+        print("SeparationError")
 shape = rn.glm(
-    "gentoo ~ flipper_length + bill_depth",
-    measured.assign(gentoo=gentoo),
+    formula,
+    measured,
     "binomial",
     method="firth",
 )
@@ -298,5 +308,5 @@ assert heavier.eval("species == 'Gentoo' and sex == 'female'").mean() > 0.5
 
 n_measured, (flipper_ratio, depth_ratio) = len(measured), shape_ratios.to_numpy()
 assert eta[gentoo].min() > eta[~gentoo].max() and depth_ratio[2] < 1 < flipper_ratio[1]
-for measure in "flipper_length", "bill_depth":
+for measure in pair:
     assert not separated("y ~ x", list(measured[measure][~gentoo]), list(measured[measure][gentoo]))

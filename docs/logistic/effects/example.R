@@ -62,7 +62,7 @@ steepness <- dlogis(predict(bent))
 age_effects <- c(
   mean((b[2] + 2 * b[3] * pima$age) * steepness),
   mean(b[2] * steepness))
-round(age_effects, 4)
+round(age_effects, 3)
 
 # %% any-earnings
 jobs <- read.csv("lalonde.csv")

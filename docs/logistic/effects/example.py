@@ -291,7 +291,7 @@ for term in "I(age^2)", "square":
     bent = rn.glm(model, pima, "binomial")
     by_age = rn.effects(bent)["estimate"]
     age_effects.append(by_age["age"])
-print(np.round(age_effects, 4))
+print(np.round(age_effects, 3))
 
 # %% any-earnings
 jobs = rn.data.load("lalonde")
