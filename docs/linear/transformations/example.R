@@ -52,3 +52,50 @@ terms <- c("poly(temperature, 2)",
 aics <- sapply(terms, function(term)
   AIC(lm(reformulate(term, "rentals"), dry)))
 round(cbind(aics))
+
+# %% pressure
+pima <- read.csv("pima.csv")
+bent <- lm(bp ~ age + pmax(age - 50, 0), pima)
+bent_coef <- coef(bent)
+printCoefmat(coef(summary(bent)),
+  signif.stars = FALSE)
+
+# %% yarn
+looms <- read.csv("warpbreaks.csv")
+raw <- lm(breaks ~ wool * tension, looms)
+grid_fit <- MASS::boxcox(raw, plotit = FALSE,
+  lambda = seq(-1, 1, 0.01))
+with(grid_fit, c(x[which.max(y)],
+  range(x[y > max(y) - 1.92])))
+logged <- update(raw, log(breaks) ~ .)
+raw_p <- anova(raw)[3, "Pr(>F)"]
+yarn_p <- anova(logged)[3, "Pr(>F)"]
+round(c(raw_p, yarn_p), 3)
+
+# %% age-curve
+pima <- read.csv("pima.csv")
+line <- lm(bmi ~ age, pima)
+arch <- lm(bmi ~ splines::ns(age, df = 3), pima)
+print(anova(line, arch), signif.stars = FALSE)
+ages <- data.frame(age = c(21, 30, 60))
+by_age <- predict(arch, ages)
+round(by_age, 1)
+round(summary(arch)$r.squared, 3)
+
+# %% food
+engel <- read.csv("engel.csv")
+half <- lm(foodexp ~ log(income), engel)
+grid_fit <- MASS::boxcox(half, plotit = FALSE,
+  lambda = seq(-1, 1, 0.01))
+with(grid_fit, c(x[which.max(y)],
+  range(x[y > max(y) - 1.92])))
+food <- update(half, log(foodexp) ~ .)
+rich <- data.frame(income = 2000)
+round(exp(predict(food, rich,
+  interval = "prediction")))
+food_smear <- mean(exp(resid(food)))
+round(c(coef(food)[[2]], food_smear), 3)
+thirds <- factor(ceiling(
+  3 * rank(engel$income) / nrow(engel)))
+food_sd <- c(tapply(resid(food), thirds, sd))
+round(food_sd, 2)

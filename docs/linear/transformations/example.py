@@ -237,14 +237,80 @@ edge_se = [
     for m in (naturals[8], polynomials[8])
 ]
 assert edge_se[1] > 5 * edge_se[0]
-looms = rn.data.load("warpbreaks")
-yarn = rn.boxcox(rn.lm("breaks ~ wool * tension", looms))
-yarn_power = [yarn.power, yarn.lower, yarn.upper]
-yarn_p = rn.anova(rn.lm("log(breaks) ~ wool * tension", looms))["pvalue"].iloc[2]
-raw_p = rn.anova(rn.lm("breaks ~ wool * tension", looms))["pvalue"].iloc[2]
-assert yarn.lower < 0 < yarn.upper < 1 and raw_p < yarn_p < 0.05
 exam = np.exp([3, 3 + 0.8**2 / 2, 1.4, 4.6])
 hinge = rn.lm(x=np.column_stack([hours, np.maximum(hours - 4, 0)]), y=scores)
 hinge_coef, first_four = hinge.coef.to_numpy(), rn.lm(x=hours[:4], y=scores[:4])
 hinge_four = hinge_coef[0] + 4 * hinge_coef[1]
 assert np.allclose(hinge_coef[:2], first_four.coef) and abs(hinge.residuals.iloc[4]) < 1e-9
+
+# %% pressure
+pima = rn.data.load("pima")
+bent = rn.lm("bp ~ age + pmax(age - 50, 0)", pima)
+print(bent.summary())
+
+# %% drill-claims
+bent_coef, bend_p = bent.coef.to_numpy(), bent.pvalues.iloc[2]
+at_sixty = bent.predict({"age": [60]}).iloc[0]
+later_p = rn.linear_hypothesis(bent, "age + pmax(age - 50, 0) = 0")["pvalue"]
+assert bend_p < 0.05 and later_p > 0.5
+shop_mean, shop_sd = np.array([25, 100, 400]), np.array([0.5, 4, 32])
+spread_a, spread_c = np.log(8) / np.log(4), 0.5 / 25**1.5
+assert np.allclose(shop_sd, spread_c * shop_mean**spread_a)
+table_s = np.array([3, 10.5, 60]) / 4 ** (2 * (np.array([0, 0.5, 1]) - 1))
+table_drop = 20 / 2 * np.log(table_s / table_s.min())
+assert table_drop[1] == 0 < table_drop[0] < 1.92 < table_drop[2]
+shares = np.random.default_rng(4).binomial(200, [0.2, 0.5, 0.7], (5000, 3)) / 200
+assert np.allclose(np.arcsin(np.sqrt(shares)).var(axis=0), 1 / (4 * 200), rtol=0.1)
+metric = rn.boxcox(rn.lm(x=sizes, y=0.0283 * y))
+assert np.allclose([metric.power, metric.lower, metric.upper], [power, lower, upper], atol=1e-5)
+assert np.isclose(metric.cutoff - found.cutoff, -n_trees * np.log(0.0283))
+knots, thetas = np.array([1, 2, 4]), np.array([2, -3, 1])
+assert thetas.sum() == thetas @ knots == 0
+assert not np.diff((np.arange(4, 9)[:, None] - knots) ** 3 @ thetas, 2).any()
+assert np.allclose(naturals[1].fitted, polynomials[1].fitted)
+
+# %% yarn
+looms = rn.data.load("warpbreaks")
+raw = rn.lm("breaks ~ wool * tension", looms)
+yarn = rn.boxcox(raw)
+print(yarn)
+logged = raw.update("log(breaks) ~ .")
+raw_p = rn.anova(raw)["pvalue"].iloc[2]
+yarn_p = rn.anova(logged)["pvalue"].iloc[2]
+print(f"{raw_p:.3f} {yarn_p:.3f}")
+
+# %% age-curve
+pima = rn.data.load("pima")
+line = rn.lm("bmi ~ age", pima)
+arch = rn.lm("bmi ~ ns(age, df = 3)", pima)
+print(rn.anova(line, arch))
+ages = {"age": [21, 30, 60]}
+by_age = arch.predict(ages).to_numpy()
+print(by_age.round(1), round(arch.r2, 3))
+
+# %% food
+engel = rn.data.load("engel")
+half = rn.lm("foodexp ~ log(income)", engel)
+print(rn.boxcox(half))
+food = half.update("log(foodexp) ~ .")
+rich = {"income": [2000]}
+z_hat = food.predict(rich, interval="prediction")
+print(np.exp(z_hat).round())
+food_smear = np.exp(food.residuals).mean()
+print(food.coef.iloc[1].round(2))
+print(food_smear.round(3))
+rank = engel["income"].rank(pct=True)
+third = np.ceil(3 * rank)
+food_sd = food.residuals.groupby(third).std()
+food_sd = food_sd.to_numpy()
+print(food_sd.round(2))
+
+# %% analysis-claims
+yarn_power = [yarn.power, yarn.lower, yarn.upper]
+assert yarn.lower < 0 < yarn.upper < 1 and raw_p < yarn_p < 0.05
+curve_f, curve_p = rn.anova(line, arch)[["statistic", "pvalue"]].iloc[1]
+curve_r2, n_older = arch.r2, (pima["age"] >= 60).sum()
+assert curve_p < 0.05 and by_age[0] < by_age[1] > by_age[2] and curve_r2 < 0.05
+food_slope, food_at = food.coef.iloc[1], np.exp(z_hat).iloc[0].to_numpy()
+n_richer, food_power = (engel["income"] > 2000).sum(), rn.boxcox(half)
+assert food_power.lower < 0 < food_power.upper < 0.5 and food_sd[2] > 1.2 * food_sd[0]
