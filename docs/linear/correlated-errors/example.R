@@ -49,3 +49,41 @@ V <- sandwich::vcovCL(fixed, cluster = ~state)
 fixed_slope <- coef(fixed)[["beer_tax"]]
 fixed_se <- sqrt(V[2, 2])
 round(c(fixed_slope, fixed_se), 3)
+
+# %% jobless
+jobless <- lm(rate ~ unemployment, traffic)
+signif(coef(summary(jobless)), 4)
+V <- sandwich::vcovCL(jobless, cluster = ~state)
+signif(lmtest::coeftest(jobless, V, df = 47)[, ], 4)
+
+# %% weekly
+bare <- nlme::gls(rentals ~ temperature, winter,
+  correlation = nlme::corAR1(), method = "ML")
+u <- resid(bare, type = "normalized")
+round(cor(head(u, -7), tail(u, -7)), 2)
+
+# %% walks
+set.seed(1)
+significant <- function(f) cor.test(
+  f(rnorm(100)), f(rnorm(100)))$p.value < 0.05
+c(mean(replicate(2000, significant(cumsum))),
+  mean(replicate(2000, significant(identity))))
+
+# %% summer
+bikes <- read.csv("bike_daily.csv")
+summer <- subset(bikes, season == "summer")
+heat <- rentals ~ temperature + wet_hours +
+  working_day
+usual <- lm(heat, summer)
+summer_dw <- lmtest::dwtest(usual)$statistic
+V <- sandwich::NeweyWest(usual, lag = 7,
+  prewhite = FALSE)
+ar <- nlme::gls(heat, summer,
+  correlation = nlme::corAR1(), method = "ML")
+round(summer_dw, 2)
+round(rbind(coef(summary(usual))[2, 1:2],
+  c(coef(usual)[2], sqrt(V[2, 2])),
+  coef(summary(ar))[2, 1:2]), 1)
+u <- resid(ar, type = "normalized")
+round(sapply(c(1, 2, 7), function(k)
+  cor(head(u, -k), tail(u, -k))), 2)

@@ -365,15 +365,71 @@ assert exam_dw[0] < d_lower < exam_dw[1] < d_upper and 4 - exam_dw[2] < d_lower
 class_deff = 1 + (25 - 1) * 0.1
 more_pupils, more_classes = 1000 / (1 + (50 - 1) * 0.1), 1000 / class_deff
 
-walks = rng.standard_normal((2, 100, 2000)).cumsum(axis=1)
-spurious = []
-for pair in walks, np.diff(walks, axis=1):
-    one, other = (pair - pair.mean(axis=1, keepdims=True)) / pair.std(axis=1, keepdims=True)
-    r, df = (one * other).mean(axis=0), len(one) - 2
-    spurious.append((abs(r) * np.sqrt(df / (1 - r**2)) > special.stdtrit(df, 0.975)).mean())
-assert spurious[0] > 0.7 and abs(spurious[1] - 0.05) < 0.015
+# %% jobless
+for by in None, "state":
+    jobless = rn.lm("rate ~ unemployment", traffic, cluster=by)
+    print(jobless.tidy())
 
-bare = rn.lm("rentals ~ temperature", winter)
-bare_dw, bare_week = rn.durbin_watson(bare)["statistic"], bare.residuals.autocorr(7)
-bare_left = rn.gls("rentals ~ temperature", winter).normalized_residuals.autocorr(7)
-assert dw < bare_dw < d_lower and bare_left > 1.5 * band
+# %% drill-claims
+jobless_b = jobless.coef["unemployment"]
+jobless_se = [rn.lm("rate ~ unemployment", traffic).se.iloc[1], jobless.se.iloc[1]]
+t_rows, t_states = special.stdtrit([n_rows - 2, n_states - 1], 0.975)
+jobless_limits = jobless_b + np.array([-1, 1]) * t_states * jobless_se[1]
+jobless_deff = (jobless_se[1] / jobless_se[0]) ** 2
+jobless_within = jobless.update("~ . + state").coef["unemployment"]
+assert np.allclose(jobless_limits, jobless.confint().iloc[1]) and (n_rows, n_states) == (336, 48)
+assert jobless_within < 0 < jobless_limits[0] < 0.005
+starred = star(np.array([[1, 5, 20], [1, 7, 26], [1, 6, 24], [1, 10, 33]]), 0.6)
+for trial_rho in -0.5, 0, 0.3, 0.4, 0.9:
+    changes = np.diff(np.diff(trial_rho ** apart[:3, :3], axis=0), axis=1)
+    assert np.allclose(changes[0], [2 * (1 - trial_rho), -((1 - trial_rho) ** 2)])
+    assert (abs(changes[0, 1] / changes[0, 0]) < abs(trial_rho)) == (trial_rho > 1 / 3)
+balanced = np.array([-2, 0, 2, 3, -1, -2])
+shared = np.kron(np.eye(2), 0.9 * np.eye(3) + 0.1)
+assert np.isclose(balanced @ shared @ balanced, 0.9 * balanced @ balanced)
+
+# %% weekly
+bare = rn.gls("rentals ~ temperature", winter)
+bare_left = bare.normalized_residuals.autocorr(7)
+print(f"{bare_left:.2f}")
+
+# %% walks
+from scipy import stats
+
+rng = np.random.default_rng(1)
+steps = rng.normal(size=(2, 100, 2000))
+spurious = []
+for pair in steps.cumsum(axis=1), steps:
+    one, other = stats.zscore(pair, axis=1)
+    r = (one * other).mean(axis=0)
+    t = r * np.sqrt(98 / (1 - r**2))
+    hits = abs(t) > stats.t.ppf(0.975, 98)
+    spurious.append(hits.mean())
+print(np.round(spurious, 2))
+
+# %% summer
+bikes = rn.data.load("bike_daily")
+summer = bikes[bikes["season"] == "summer"]
+heat = "rentals ~ temperature"
+heat += " + wet_hours + working_day"
+ways = [
+    rn.lm(heat, summer),
+    rn.lm(heat, summer, vcov="NW", lag=7),
+    rn.gls(heat, summer),
+]
+print(rn.durbin_watson(ways[0]))
+for way in ways:
+    row = way.tidy().loc["temperature"]
+    print(f"{row.estimate:.1f} ({row.se:.1f})")
+rest = ways[2].normalized_residuals
+ks = [rest.autocorr(k) for k in (1, 2, 7)]
+print(np.round(ks, 2))
+
+# %% analysis-claims
+assert bare_left > 1.5 * band and spurious[0] > 0.7 and abs(spurious[1] - 0.05) < 0.015
+n_summer, summer_test = len(summer), rn.durbin_watson(ways[0])
+summer_dw, summer_dw_p = summer_test["statistic"], summer_test["pvalue"]
+summer_b, summer_se = np.array([(m.coef.iloc[1], m.se.iloc[1]) for m in ways]).T
+assert (np.diff(summer.index) == 1).all() and np.abs(ks).max() < 2 / n_summer**0.5
+assert summer_dw_p < 0.001 and summer_b[2] / summer_se[2] < -2 < summer_b[1] / summer_se[1] < 0
+assert list(summer.loc[summer["hours"] < 22, "date"]) == ["2011-08-27", "2011-08-28"]
