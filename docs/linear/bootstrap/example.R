@@ -40,3 +40,17 @@ observed <- abs(sum(deviations * engel$foodexp))
 k <- sum(replicate(999,
   abs(sum(deviations * sample(engel$foodexp)))) >= observed)
 c(k = k, p = (k + 1) / 1000)
+
+# %% heavier
+birds <- subset(read.csv("penguins.csv"),
+  species == "Chinstrap")
+percent <- function(d) {
+  means <- tapply(d$body_mass, d$sex, mean)
+  100 * (means[["male"]] / means[["female"]] - 1)
+}
+excess <- percent(birds)
+set.seed(1)
+r1 <- replicate(1999, percent(
+  birds[sample(nrow(birds), replace = TRUE), ]))
+round(c(excess, sort(r1)[c(50, 1950)]), 1)
+round(excess + c(-1.96, 1.96) * sd(r1), 1)

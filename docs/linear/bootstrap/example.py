@@ -294,12 +294,52 @@ mean_variance = score.var() / 5
 assert np.isclose(score[every - 1].mean(axis=1).var(), mean_variance)
 formula_variance = score.var(ddof=1) / 5
 exam = {"normal": 2 + np.array([-1.96, 1.96]) * 0.5, "basic": 2 * 2 - np.array([3.3, 1.3])}
-median_fit = rn.rq("foodexp ~ income", engel)
-median_boot = rn.bootstrap(median_fit, 999, seed=1)
-median_slope, median_se = median_fit.coef["income"], median_boot.se["income"]
-median_limits = median_boot.confint().loc["income"].to_numpy()
-assert median_se < boot_se
 lost = (1 - 2 / 50) ** 50
 splits = np.array([np.mean(o[:2]) - np.mean(o[2:]) for o in permutations([7, 9, 2, 4])])
 four_p = np.mean(abs(splits) >= 5)
 assert list(np.sort(splits)[::4]) == [-5, -2, 0, 0, 2, 5]
+
+# %% plant
+plant = rn.data.load("stackloss")
+loss = rn.lm("stack_loss ~ air_flow", plant)
+plant_boot = rn.bootstrap(loss, 999, seed=1)
+print(plant_boot)
+
+# %% drill-claims
+plant_b = loss.coef["air_flow"]
+plant_bias = plant_boot.coef["air_flow"].mean() - plant_b
+plant_limits = plant_boot.confint().loc["air_flow"].to_numpy()
+assert np.allclose(np.sort(plant_boot.coef["air_flow"])[[24, 974]], plant_limits)
+assert plant_b - plant_limits[0] > 1.5 * (plant_limits[1] - plant_b)
+studentised = 1.2 - np.array([1.6, -3.0]) * 0.25
+sxx = np.sum((x - x.mean()) ** 2)
+together = np.cov(((x - x.mean()) / sxx) ** 2, fit.residuals**2, bias=True)[0, 1]
+assert together > 0 and np.isclose(hc0**2, fit.rss / n / sxx + n * together)
+orders_variance = orders.var()
+assert orders.mean() == 0 and np.isclose(orders_variance, 10 * 120 / 4)
+
+# %% median
+lad = rn.rq("foodexp ~ income", engel)
+lad_boot = rn.bootstrap(lad, 999, seed=1)
+print(lad_boot)
+
+# %% heavier
+birds = rn.data.load("penguins")
+birds = birds[birds["species"] == "Chinstrap"]
+mass = rn.lm("body_mass ~ sex", birds)
+b0, b1 = mass.coef
+excess = 100 * b1 / b0
+stars = rn.bootstrap(mass, 1999, seed=1).coef
+ratios = 100 * stars.iloc[:, 1] / stars.iloc[:, 0]
+excess_limits = np.sort(ratios)[[49, 1949]]
+reach = 1.96 * ratios.std()
+print(round(excess, 1), excess_limits.round(1))
+print(np.round([excess - reach, excess + reach], 1))
+
+# %% analysis-claims
+median_slope, median_se = lad.coef["income"], lad_boot.se["income"]
+median_limits = lad_boot.confint().loc["income"].to_numpy()
+n_birds = len(birds)
+assert median_se < boot_se and birds["island"].nunique() == 1 and birds["sex"].notna().all()
+assert np.allclose(excess_limits, [excess - reach, excess + reach], atol=0.5)
+assert stars.corr().iloc[0, 1] < -0.4
