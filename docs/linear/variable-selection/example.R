@@ -31,3 +31,26 @@ cv <- function(method) {
 rmse <- c(cv(function(d) lm(progression ~ ., d)),
   cv(search), cv(function(d) lm(chosen_formula, d)))
 round(rmse, 1)
+
+# %% curse
+set.seed(3)
+b1 <- rnorm(200000, 1, 1)
+round(c(mean(abs(b1) > 2),
+  mean(b1[abs(b1) > 2])), 2)
+
+# %% glucose
+pima <- read.csv("pima.csv")
+train <- subset(pima, split == "train")
+test <- subset(pima, split == "test")
+six <- lm(glu ~ npreg + bp + skin + bmi +
+  ped + age, train)
+short <- step(six, trace = 0)
+retest <- lm(formula(short), test)
+retest_coef <- coef(retest)
+printCoefmat(coef(summary(retest)),
+  signif.stars = FALSE)
+held_out <- sapply(
+  list(lm(glu ~ 1, train), short, six),
+  function(one) sqrt(mean(
+    (test$glu - predict(one, test))^2)))
+round(held_out, 1)

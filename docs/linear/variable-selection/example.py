@@ -318,7 +318,50 @@ exam_adj = 1 - exam["12"] / 17 / (exam[""] / 19)
 pair_f = (ss["12"] - ss["1234"]) / 2 / s2
 assert np.isclose(2 * (pair_f - 1) + 3, cps["12"])
 aic_level, bic_level = stats.chi2.sf([2, np.log(1000)], 1)
-estimates = np.random.default_rng(3).normal(1, 1, 200_000)
-survivors = estimates[abs(estimates) > 2]
-survive, survivor_mean = len(survivors) / len(estimates), survivors.mean()
+
+# %% plant
+plant = rn.data.load("stackloss")
+ranked = rn.subsets(rn.lm("stack_loss ~ .", plant))
+print(ranked[["terms"]])
+print(ranked[["rss", "cp", "bic", "adj_r2"]])
+
+# %% drill-claims
+plant_cp, plant_sse = ranked["cp"].to_numpy(), ranked["rss"].to_numpy()
+plant_f = (plant_sse[1] - plant_sse[2]) / (plant_sse[2] / 17)
+assert plant_cp.argmin() == ranked["bic"].argmin() == ranked["adj_r2"].argmax() == 1
+assert np.isclose(plant_f, rn.drop1(rn.lm("stack_loss ~ .", plant))["statistic"].min())
+assert plant_f < 4 and plant_cp[0] > 10
+log_hundred = np.log(100)
+bars = 94 * np.expm1(np.array([2, log_hundred]) / 100)
+assert 1 < bars[0] < 1.8**2 < 4 < bars[1]
+assert np.isclose(five_press[0], (5 / 4) ** 2 * 120)
+
+# %% curse
+rng = np.random.default_rng(3)
+b = rng.normal(1, 1, 200_000)
+survivors = b[abs(b) > 2]
+survive = len(survivors) / len(b)
+survivor_mean = survivors.mean()
+print(f"{survive:.2f} {survivor_mean:.1f}")
+
+# %% glucose
+pima = rn.data.load("pima")
+train = pima[pima["split"] == "train"]
+test = pima[pima["split"] == "test"]
+six = rn.lm("glu ~ . - diabetes - split", train)
+short = rn.step(six)
+retest = rn.lm(short.design.formula, test)
+print(retest.tidy())
+held_out = []
+for one in rn.lm("glu ~ 1", train), short, six:
+    miss = test["glu"] - one.predict(test)
+    held_out.append((miss**2).mean() ** 0.5)
+print(np.round(held_out, 1))
+
+# %% analysis-claims
 assert abs(survive - stats.norm.sf(1) - stats.norm.cdf(-3)) < 0.005 and survivor_mean > 2.4
+retest_coef, found_bp = retest.coef.to_numpy(), short.coef["bp"]
+assert list(retest.coef.index[1:]) == ["bp", "bmi", "age"] and six.df_model == 6
+assert retest.pvalues["bp"] > 0.05 and retest.pvalues[["bmi", "age"]].max() < 0.001
+assert 0 < retest_coef[1] < found_bp / 2 and pima["glu"].max() < 200
+assert 0.9 * held_out[0] < held_out[2] < held_out[1] < held_out[0]
