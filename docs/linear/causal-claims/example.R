@@ -45,3 +45,24 @@ varying <- lm(
 at_25 <- coef(varying)[["treat"]]
 per_year <- coef(varying)[["treat:w"]]
 round(c(at_25, per_year))
+
+# %% placebo
+earlier <- lm(re74 ~ treat + age + educ +
+  nodegree + married + race, data = men)
+robust <- sandwich::vcovHC(earlier, "HC3")
+placebo <- c(coef(earlier)[["treat"]],
+  lmtest::coefci(earlier, "treat", vcov. = robust))
+round(placebo)
+
+# %% smoking
+births <- read.csv("birthwt.csv")
+main <- c("smoke", "age", "lwt", "factor(race)")
+fits <- lapply(list("smoke", main,
+  c(main, "ptl", "ht"), c(main, "low")),
+  function(v) lm(reformulate(v, "bwt"), births))
+round(t(sapply(fits, function(one) c(
+  coef(one)["smoke"], confint(one)["smoke", ]))))
+smoke_r2 <- sapply(fits, function(one)
+  summary(one)$r.squared)
+round(smoke_r2, 2)
+with(births, table(race, smoke))

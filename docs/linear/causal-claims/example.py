@@ -273,9 +273,6 @@ at_35 = with_interval(varying, {"treat": 1, "treat:w": 10})
 change = with_interval(varying, {"treat:w": 1})
 assert change[1] < 0 < change[2] and per_year > 0
 
-earlier = rn.lm(f"re74 ~ treat + {background}", men)
-placebo = with_interval(earlier, {"treat": 1})
-assert placebo[2] < 0 < earlier.confint().loc["treat", "upper"] < 50
 
 exam_indirect = 0.5 * 0.8
 exam_direct, exam_se = 0.1 - exam_indirect, np.hypot(0.8 * 0.1, 0.5 * 0.12)
@@ -284,3 +281,55 @@ exam_z = exam_indirect / exam_se
 coins = np.array([[0, 1], [1, 0], [1, 1]])
 coin_slope = rn.lm(x=coins[:, 0], y=coins[:, 1]).coef.iloc[1]
 assert np.isclose(coin_slope, 1 / 2 - 1)
+
+# %% two-rows
+two = ["treat", "treat:w"]
+V = varying.vcov(kind="HC3").loc[two, two]
+print(varying.coef[two].round(1).to_string())
+print(V.round().astype(int))
+
+# %% drill-claims
+without, given = np.array([[50, 60, 70, 80], [62, 68, 74, 80]])
+four_ate, four_att = (given - without).mean(), (given - without)[:2].mean()
+four_gap, four_bias = (first[:2].mean() - without[2:].mean() for first in (given, without))
+assert four_gap == four_att + four_bias and four_ate < four_att
+two_cov, simple = V.to_numpy(), []
+for weights in np.array([[1, 10], [1, -5]]):
+    centre, spread = weights @ varying.coef[two], np.sqrt(weights @ two_cov @ weights)
+    simple.append([centre, spread, centre - 1.96 * spread, centre + 1.96 * spread])
+change_z = per_year / np.sqrt(two_cov[1, 1])
+assert simple[1][2] < 0 < simple[0][2] and 0 < change_z < 1.96 and two_cov.min() > 0
+assert np.isclose(regress(e2 + e4, e1 + e2 + e3)[0].mean(), 1 / 3, atol=0.01)
+assert np.isclose(regress(e2 + e4, e1 + e2 + e3, e1)[0][:, 0].mean(), 1 / 2, atol=0.01)
+
+# %% placebo
+before = "re74 ~ treat + age + educ"
+before += " + nodegree + married + race"
+earlier = rn.lm(before, men, vcov="HC3")
+bounds = earlier.confint().loc["treat"]
+placebo = [earlier.coef["treat"], *bounds]
+print(np.round(placebo))
+
+# %% smoking
+births = rn.data.load("birthwt")
+main = " + age + lwt + factor(race)"
+doubtful = main + " + ptl + ht"
+smoke_rows, smoke_r2 = [], []
+for more in "", main, doubtful, main + " + low":
+    one = rn.lm("bwt ~ smoke" + more, births)
+    ends = one.confint().loc["smoke"]
+    smoke_rows.append([one.coef["smoke"], *ends])
+    smoke_r2.append(one.r2)
+print(np.round(smoke_rows))
+print(np.round(smoke_r2, 2))
+cross = births.groupby(["race", "smoke"]).size()
+print(cross.unstack())
+
+# %% analysis-claims
+assert placebo[2] < 0 < rn.lm(before, men).confint().loc["treat", "upper"] < 50
+smoke_gaps = np.array(smoke_rows)[:, 0]
+assert smoke_gaps[1] < smoke_gaps[0] < 0 and abs(smoke_gaps[2] / smoke_gaps[1] - 1) < 0.1
+assert smoke_gaps[1] / 2 < smoke_gaps[3] < 0
+assert (births.groupby("race")[["smoke", "bwt"]].mean().idxmax() == 1).all()
+assert rn.lm("bwt ~ smoke + factor(race)", births).coef["smoke"] < smoke_gaps[1]
+fewest, low_share = cross.unstack()[1].min(), births["low"].mean()
