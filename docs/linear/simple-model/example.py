@@ -186,3 +186,62 @@ outgrow = ndtr((tall_mean - 72) / s)
 centimetres = rn.lm("child ~ parent", 2.54 * galton)
 cm_coef, cm_s = centimetres.coef.to_numpy(), centimetres.sigma
 assert np.allclose([*cm_coef, cm_s], [2.54 * b0, b1, 2.54 * s])
+
+gap_x, gap_y = np.array([2, 8]), np.array([13, 30])
+gap_true, gap_fitted = 10 + 2 * gap_x, 7 + 2.5 * gap_x
+gap_errors, gap_residuals = gap_y - gap_true, gap_y - gap_fitted
+gap_crossing = (10 - 7) / (2.5 - 2)
+assert gap_errors[0] < 0 < gap_residuals[0] and 10 + 2 * gap_crossing == 7 + 2.5 * gap_crossing
+
+sons_mean, sons_sd = 0.65 * (70 - 66), 2 * np.sqrt(2)
+sons_chance = ndtr(-sons_mean / sons_sd)
+sons = np.random.default_rng(2).normal(24 + 0.65 * np.array([70, 66]), 2, (100_000, 2))
+assert abs((sons[:, 0] < sons[:, 1]).mean() - sons_chance) < 0.005
+
+settled, lineage = 2**2 / (1 - 0.65**2), np.full(20_000, 68.0)
+for luck in np.random.default_rng(3).normal(0, 2, (15, len(lineage))):
+    lineage = 24 + 0.65 * lineage + luck
+assert abs(lineage.var() / settled - 1) < 0.03
+
+# %% births
+births = rn.data.load("birthwt")
+birth = rn.lm("bwt ~ lwt", births)
+print(birth.coef.round(2))
+print(f"s = {birth.sigma:.1f}")
+
+# %% penguins
+birds = rn.data.load("penguins")
+birds = birds.dropna(subset="body_mass")
+form = "body_mass ~ flipper_length"
+bird = rn.lm(form, birds)
+print(bird.coef.round(1))
+print(f"s = {bird.sigma:.1f}")
+band = birds["flipper_length"] // 10 * 10
+cut = bird.residuals.groupby(band)
+cut = cut.agg(["size", "mean", "std"])
+print(cut.round())
+
+# %% states
+roads = rn.data.load("traffic")
+roads = roads.set_index(["state", "year"])
+rate = roads["deaths"] / roads["population"]
+rate = 1e5 * rate.unstack()[[1982, 1988]]
+z_rate = (rate - rate.mean()) / rate.std()
+both = np.hstack([rate, z_rate])
+first, last = np.argsort(both[:, :2].T)
+picks = first[-10:], first[:10], last[-10:]
+state_rows = both[np.array(picks)].mean(1)
+print(state_rows.round(2))
+
+# %% analysis-claims
+birth_coef, birth_s = birth.coef.to_numpy(), birth.sigma
+birth_mean, lwt_range = birth_coef @ [1, 120], [births["lwt"].min(), births["lwt"].max()]
+bird_coef, bird_s, shortest = bird.coef.to_numpy(), bird.sigma, birds["flipper_length"].min()
+large = cut[cut["size"] > 30]
+assert len(birds) == 342 and bird_coef[0] < 0 and list(large.index) == list(cut.index[1:-1])
+assert len(large) == 5 and large["std"].max() < 1.2 * large["std"].min()
+assert list(np.sign(cut["mean"])) == [1, 1, -1, -1, -1, 1, 1]
+assert abs(large["mean"]).max() < 0.4 * bird_s
+assert state_rows[0, 0] > state_rows[0, 1] and state_rows[1, 0] < state_rows[1, 1]
+assert list(abs(state_rows[:, 2:]).argmax(axis=1)) == [0, 0, 1] and np.ptp(state_rows[1, 2:]) < 0.1
+assert np.ptp(rate.mean()) < 0.3 and rate[1988].std() < rate[1982].std()
