@@ -273,9 +273,6 @@ pencil_limits = 0.8 + np.array([-1, 1]) * pencil_star * pencil_se
 assert pencil_limits[0] < 0 and pencil_limits[1] > 2 * 0.8
 even, split = np.linspace(64, 73, 10), np.repeat([64, 73], 5)
 even_sxx, split_sxx = 10 * even.var(), 10 * split.var()
-twice = rn.lm("child ~ parent", pd.concat([galton, galton], ignore_index=True))
-twice_se = twice.se["parent"]
-assert np.isclose(twice_se / se, np.sqrt((n - 2) / (2 * n - 2)))
 inside = np.diff(ndtr((mean_limits - mean_limits.mean()) / sigma)).item()
 exam_ssr = 0.55 * 200
 exam_sse = 200 - exam_ssr
@@ -283,3 +280,58 @@ exam_mse = exam_sse / 18
 exam_f, exam_star = exam_ssr / exam_mse, fdtri(1, 18, 0.95)
 exam_t = -np.sqrt(exam_f)
 assert exam_f > exam_star
+
+
+def t_from_r(r, size):
+    return r * np.sqrt((size - 2) / (1 - r**2))
+
+
+r_sizes = np.array([20, 100])
+r_ts, r_stars = t_from_r(0.3, r_sizes), stdtrit(r_sizes - 2, 0.975)
+assert np.isclose(t_from_r(np.corrcoef(x, y)[0, 1], n), t_value)
+assert r_ts[0] < r_stars[0] and r_ts[1] > r_stars[1]
+
+parent_mean, intercept_se = x.mean(), fit.se.iloc[0]
+coef_correlation = -parent_mean * se / intercept_se
+assert abs(worlds.coef.corr().iloc[0, 1] - coef_correlation) < 1e-4
+
+four_half = quiz_star * np.sqrt(quiz_mse * (1 / 4 + quiz_h))
+quizzes = quiz.refit(quiz.simulate(replicates, seed=4))
+four_new = rng.normal(quiz_guess, quiz.sigma, (replicates, 4)).mean(axis=1)
+four_off = abs(four_new - quizzes.coef.to_numpy() @ [1, 4])
+assert abs((four_off < four_half * quizzes.sigma / quiz.sigma).mean() - 0.95) < 0.012
+
+# %% cement
+cement = rn.data.load("cement")
+heat = rn.lm("heat ~ x3", cement)
+print(heat.summary())
+
+# %% twice
+doubled = galton.loc[galton.index.repeat(2)]
+twice = rn.lm("child ~ parent", doubled)
+twice_se = twice.se["parent"]
+print(f"{twice.coef['parent']:.4f}")
+print(f"se = {twice_se:.4f}")
+
+# %% births
+births = rn.data.load("birthwt")
+birth = rn.lm("bwt ~ lwt", births)
+print(birth.confint().round(2))
+print(f"R2 = {birth.r2:.3f}")
+babies = birth.predict(
+    {"lwt": [100, 180]},
+    interval="prediction",
+)
+print(babies.round())
+
+# %% analysis-claims
+heat_n, heat_sse, heat_r = heat.nobs, heat.rss, -np.sqrt(heat.r2)
+heat_slope, heat_se, heat_p = heat.coef["x3"], heat.se["x3"], heat.pvalues["x3"]
+heat_star, heat_limits = stdtrit(heat_n - 2, 0.975), heat.confint().loc["x3"].to_numpy()
+assert heat_slope < 0 < heat_limits[1] and heat_p / 2 < 0.05 < heat_p
+assert np.isclose(twice_se / se, np.sqrt((n - 2) / (2 * n - 2)))
+birth_slope, birth_r2 = birth.coef["lwt"], birth.r2
+birth_limits, low_share = birth.confint().loc["lwt"].to_numpy(), (births["bwt"] < 2500).mean()
+assert birth_limits[0] > 0 and births["lwt"].min() < 100 and births["lwt"].max() > 180
+assert (babies["upper"] - babies["lower"]).between(2800, 3000).all()
+assert babies["lower"].max() < 2000 and babies["upper"].min() > 4000
