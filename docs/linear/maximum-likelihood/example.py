@@ -191,10 +191,82 @@ axes[0].text(var_mle + 0.3, 0.8, "True variance", transform=axes[0].get_xaxis_tr
 axes[1].set(xlabel="Estimate of the variance")
 
 # %% exercises
-flat = rn.lm("child ~ 1", galton).loglik
-gain = best - flat
-assert np.isclose(gain, -n / 2 * np.log(1 - fit.r2))
 in_feet = rn.lm("child ~ parent", galton / 12)
 feet_loglik = in_feet.loglik
 assert np.isclose(feet_loglik, best + n * np.log(12)) and feet_loglik > 0
 assert np.isclose(in_feet.coef["parent"], b1)
+
+trio = np.array([2, 3, 7])
+trio_constant, trio_sse = -1.5 * np.log(8 * np.pi), ((trio - np.array([[3], [4]])) ** 2).sum(axis=1)
+trio_ell = trio_constant - trio_sse / 8
+trio_gap = trio_ell[1] - trio_ell[0]
+trio_ratio = np.exp(trio_gap)
+assert np.isclose(trio_ratio, (density(trio, 4, 2) / density(trio, 3, 2)).prod())
+assert trio.mean() == 4 and (small_mle > var_mle).mean() > 0.15
+
+job_x, job_y = np.array([1, 2, 5]), np.array([4, 2, 5])
+job_mle, job_squares = (job_y / job_x).mean(), job_x @ job_y / (job_x @ job_x)
+rates = np.linspace(0.5, 4, 36)
+job_means = np.outer(rates, job_x)
+assert np.isclose(rates[(np.exp(-job_y / job_means) / job_means).prod(axis=1).argmax()], job_mle)
+
+risks = {c: ((3 * small_s2 / c / var_mle - 1) ** 2).mean() for c in range(2, 9)}
+assert min(risks, key=risks.get) == 5
+assert np.allclose([risks[5], risks[3]], [2 / 5, 2 / 3], rtol=0.05)
+
+# %% gain
+flat = rn.lm("child ~ 1", galton).loglik
+gain = fit.loglik - flat
+by_r2 = -n / 2 * np.log(1 - fit.r2)
+print(f"{gain:.1f} {by_r2:.1f}")
+
+# %% cement
+cement = rn.data.load("cement")
+heat = rn.lm("heat ~ x4", cement)
+print(heat.summary())
+
+# %% penguins
+birds = rn.data.load("penguins")
+birds = birds.dropna(subset="body_mass")
+tops = []
+for name in birds.columns[2:5]:
+    m = rn.lm(f"body_mass ~ {name}", birds)
+    spread = np.sqrt(m.rss / m.nobs)
+    tops.append(m.loglik)
+    print(name, f"{m.loglik:.1f} {spread:.0f}")
+
+# %% trees
+trees = rn.data.load("trees")
+d, h, vol = trees.to_numpy().T
+size = d**2 * h
+beta_a = size @ vol / (size @ size)
+e_a = vol - beta_a * size
+sd_a = np.sqrt((e_a**2).mean())
+beta_b = (vol / size).mean()
+e_b = vol - beta_b * size
+sigma_b = (vol / size).std()
+
+
+def normal_ell(e, sd):
+    logs = np.log(2 * np.pi * sd**2)
+    return -(logs + (e / sd) ** 2).sum() / 2
+
+
+ell_a = normal_ell(e_a, sd_a)
+ell_b = normal_ell(e_b, sigma_b * size)
+print(f"beta  {beta_a:.5f} {beta_b:.5f}")
+print(f"sigma {sd_a:.3f} {sigma_b:.6f}")
+print(f"ell   {ell_a:.1f} {ell_b:.1f}")
+
+# %% analysis-claims
+assert np.isclose(gain, by_r2)
+heat_n, heat_s, heat_sse, heat_slope = heat.nobs, heat.sigma, heat.rss, heat.coef["x4"]
+heat_var, heat_top = heat_sse / heat_n, heat.loglik
+assert np.isclose(heat_top, -heat_n / 2 * (np.log(2 * np.pi * heat_var) + 1))
+bird_gap, bird_sd = tops[2] - max(tops[:2]), spread
+assert name == "flipper_length" and bird_gap > 0 and birds.iloc[:, 2:5].notna().all().all()
+tree_gap, tree_share = ell_b - ell_a, sigma_b / beta_b
+assert tree_gap > 2 and abs(beta_a / beta_b - 1) < 0.01
+assert np.isclose(
+    ell_b, rn.lm("volume ~ 0 + I(diameter^2 * height)", trees, weights=size**-2).loglik
+)
