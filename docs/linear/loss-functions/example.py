@@ -240,15 +240,83 @@ typed = np.array([[3, 4, 6, 7, 10], [3, 4, 6, 7, 100]])
 typed_means, typed_medians = typed.mean(axis=1), np.median(typed, axis=1)
 assert typed_medians[0] == typed_medians[1]
 
-lifted = engel.assign(foodexp=y + 1000 * (lad.residuals > 1e-6))
-assert np.allclose(rn.rq("foodexp ~ income", lifted).coef, lad_coef)
-lifted_coef = rn.lm("foodexp ~ income", lifted).coef.to_numpy()
 
-laplace_b = lad_sad / n
-laplace_loglik, normal_loglik = -n * np.log(2 * laplace_b) - n, squared.loglik
+rivals = np.array([[-1, 0, 0, 1, 6], [-3, -2, -2, 1, 3]])
+costs = [rivals**2, abs(rivals), special.huber(2, rivals), np.maximum(0.9 * rivals, -0.1 * rivals)]
+totals = np.sum(costs, axis=2)
+assert list(totals.argmin(axis=1)) == [1, 0, 0, 1]
+
+huber_centre = (4 + 6 + 7) / 3
+assert np.allclose(np.clip(typed - huber_centre, -2, 2).sum(axis=1), 0)
+
+by_ratio = np.argsort(score / hours)
+sorted_ratios, running = (score / hours)[by_ratio], hours[by_ratio].cumsum()
+origin_slope = sorted_ratios[2]
+assert running[1] < running[-1] / 2 < running[2]
+assert np.isclose(rn.rq("y ~ 0 + x", {"x": hours, "y": score}).coef["x"], origin_slope)
+
+# %% laplace
+laplace_b = abs(lad.residuals).mean()
+log_2b = np.log(2 * laplace_b)
+laplace_loglik = -len(y) * (log_2b + 1)
+normal_loglik = rn.lm(model, engel).loglik
+print(f"b = {laplace_b:.1f}")
+print(f"{laplace_loglik:.1f}")
+print(f"{normal_loglik:.1f}")
+
+# %% lift
+above = lad.residuals > 1e-6
+lifted = engel.copy()
+lifted.loc[above, "foodexp"] += 1000
+print(rn.rq(model, lifted).coef.round(3))
+print(rn.lm(model, lifted).coef.round(3))
+
+# %% allowance
+upper = rn.rq(model, engel, tau=0.75)
+allowance = upper.coef @ [1, 1000]
+print(f"{allowance:.0f}")
+
+# %% stackloss
+plant = rn.data.load("stackloss")
+leak = "stack_loss ~ air_flow"
+ways = rn.lm, rn.rq, rn.rlm
+full = [way(leak, plant) for way in ways]
+print(np.round([f.coef for f in full], 2))
+stack_e = full[1].residuals.to_numpy()
+print(stack_e[[3, 20]].round(1))
+
+# %% stackloss-without
+cut = [way(leak, plant[:20]) for way in ways]
+print(np.round([f.coef for f in cut], 2))
+
+# %% earnings
+people = rn.data.load("lalonde")
+people = people[people["treat"] == 0]
+pay = "re78 ~ re75"
+pay_lines = [
+    rn.lm(pay, people).coef,
+    rn.rq(pay, people).coef,
+    rn.rq(pay, people, tau=0.1).coef,
+]
+for start, rate in pay_lines:
+    print(f"{start:z5.0f} {rate:z.2f}")
+
+# %% analysis-claims
 assert np.isclose(laplace_loglik, lad.loglik) and laplace_loglik > normal_loglik
-
-allowance_tau = 3 / (3 + 1)
-allowance = rn.rq("foodexp ~ income", engel, tau=allowance_tau).coef @ [1, 1000]
-median_allowance = lad_coef @ [1, 1000]
+assert np.allclose(rn.rq(model, lifted).coef, lad_coef)
+lifted_coef = rn.lm(model, lifted).coef.to_numpy()
+allowance_tau, median_allowance = 3 / (3 + 1), lad_coef @ [1, 1000]
 assert allowance > median_allowance
+
+stack_rest = abs(np.delete(stack_e, [3, 20])).max()
+stack_flow, stack_mean = plant["air_flow"].iloc[20], plant["air_flow"].mean()
+stack_changes = [a.coef.iloc[1] - b.coef.iloc[1] for a, b in zip(cut, full, strict=True)]
+assert stack_e[3] > stack_rest and stack_e[20] < -stack_rest and stack_flow > stack_mean
+assert abs(plant["air_flow"][3] - stack_mean) < 2 and stack_e[plant["air_flow"] > 70].sum() > 9
+assert stack_changes[0] > stack_changes[2] > 0 and np.isclose(stack_changes[1], 0)
+
+pay_coef, later = np.array(pay_lines), people["re78"]
+no_earnings, at_ceiling = (later == 0).mean(), (later == later.max()).sum()
+idle = later[people["re75"] == 0]
+assert np.allclose(pay_lines[2], 0) and (later[people["re75"] > 0] == 0).mean() > 0.1
+assert (idle < idle.mean()).mean() > 0.5 and at_ceiling > 10
