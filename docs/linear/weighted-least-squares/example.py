@@ -265,6 +265,65 @@ shares_coef = rn.lm(x=1 / x, y=y / x).coef.to_numpy()
 assert np.allclose(shares_coef[::-1], wls_coef) and intercept > 0
 share_at = slope + intercept / np.array([500, 2000])
 
-spread_power = rn.lm(x=np.log(x), y=np.log(ols.residuals.to_numpy() ** 2)).coef.iloc[1]
-two_step_slope = rn.lm(model, engel, weights=x**-spread_power).coef.iloc[1]
+
+blank_slope, blank_s2 = 120 / 80, 200 / (12 - 2)
+blank_intercept, blank_se = 25 - blank_slope * 4, np.sqrt(blank_s2 / 80)
+
+rates = [rn.lm("foodexp ~ 0 + income", engel, weights=x**-p).coef["income"] for p in (1, 2)]
+assert np.allclose(rates, [y.sum() / x.sum(), (y / x).mean()])
+
+precisions, any_shares = 1 / reading_variances, np.array([0.3, 0.7])
+excess = ((any_shares - precisions / precisions.sum()) ** 2 / precisions).sum()
+assert np.isclose(any_shares**2 @ reading_variances, pooled_variance + excess)
+
+# %% group-means
+galton = rn.data.load("galton")
+by = galton.groupby("parent")["child"]
+means = by.mean().reset_index()
+m = by.size().to_numpy()
+form = "child ~ parent"
+trio = [
+    rn.lm(form, galton),
+    rn.lm(form, means),
+    rn.lm(form, means, weights=m),
+]
+for f in trio:
+    b, se = f.coef["parent"], f.se["parent"]
+    print(f"{b:.4f} {se:.4f}")
+
+# %% two-step
+log_e2 = np.log(ols.residuals**2)
+first = rn.lm(x=np.log(x), y=log_e2)
+spread_power = first.coef.iloc[1]
+guessed = 1 / x**spread_power
+second = rn.lm(model, engel, weights=guessed)
+two_step_slope = second.coef["income"]
+print(f"{spread_power:.2f}")
+print(f"{two_step_slope:.3f}")
+
+# %% states
+roads = rn.data.load("traffic")
+roads = roads[roads["year"] == 1988]
+roads = roads.sort_values("population")
+pop = roads["population"].to_numpy()
+points = {
+    "x": roads["income"] / 1000,
+    "y": 1e5 * roads["deaths"] / pop,
+}
+state_rows = []
+for v in np.ones(48), pop:
+    g = rn.lm(**points, weights=v, vcov="HC3")
+    r2 = v * g.residuals.to_numpy() ** 2
+    rms = r2.reshape(3, 16).mean(axis=1) ** 0.5
+    row = [g.coef.iloc[1], g.se.iloc[1]]
+    state_rows.append([*row, *rms / g.sigma])
+print(np.round(state_rows, 2))
+
+# %% analysis-claims
+group_count, group_sizes = len(m), [m.min(), m.max()]
+group_slopes = [each.coef["parent"] for each in trio]
+assert np.isclose(group_slopes[0], group_slopes[2]) and group_slopes[1] > group_slopes[0]
+assert trio[2].residuals.iloc[-1] > 1.5 and m[-1] == m.min()
 assert abs(spread_power - 2) < 0.2 and abs(two_step_slope - slope) < 0.01
+assert np.argmax(state_rows[0][2:]) == 0 and np.argmax(state_rows[1][2:]) == 2
+assert state_rows[0][0] < 0 and abs(state_rows[0][0] - state_rows[1][0]) < 0.05
