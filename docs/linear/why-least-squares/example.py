@@ -220,3 +220,57 @@ variance_se = 4 * np.sqrt(2 / 200)
 variance_interval = 4 + 1.96 * variance_se * np.array([-1, 1])
 tiny_lower = 4 - 1.96 * 4 * np.sqrt(2 / 5)
 assert tiny_lower < 0
+
+candidates = np.array([[-1, 1, 0], [-0.5, 0, 0.5], [0, 0, 0.5]])
+sums = np.column_stack(
+    [candidates.sum(axis=1), candidates @ [0, 1, 2], (candidates**2).sum(axis=1)]
+)
+assert np.allclose(sums[:2, :2], [0, 1]) and sums[0, 2] > sums[1, 2] > sums[2, 2]
+assert np.isclose(rn.lm(x=[0, 1, 2], y=score[:3]).coef["x"], candidates[1] @ score[:3])
+
+uneven = hours / hours.sum()
+assert np.isclose(uneven @ uneven, 1 / 5 + ((uneven - 1 / 5) ** 2).sum())
+
+# %% cement
+cement = rn.data.load("cement")
+heat = rn.lm("heat ~ x3", cement)
+print(heat.summary())
+
+# %% skewed
+rng2 = np.random.default_rng(2)
+skew = rng2.exponential(2, (1000, 20)) - 2
+ys = beta0 + beta1 * x + skew
+skew_rows = []
+for way in rn.lm, rn.rq:
+    bs = way(x=x, y=ys[0]).refit(ys).coef
+    skew_rows.append([*bs.mean(), *bs.std()])
+print(np.round(skew_rows, 2))
+
+# %% diabetes
+ill = rn.data.load("diabetes_progression")
+form = "progression ~ bmi"
+line = rn.lm(form, ill)
+e = line.residuals.to_numpy()
+rng3 = np.random.default_rng(3)
+new = rng3.choice(e, (300, len(e)))
+new += line.fitted.to_numpy()
+ill_sds = []
+for start in line, rn.rq(form, ill):
+    again = start.refit(new).coef["bmi"]
+    ill_sds.append(again.std())
+print(np.round(ill_sds, 2))
+
+# %% analysis-claims
+heat_n, heat_r2, heat_p = heat.nobs, heat.r2, heat.pvalues["x3"]
+heat_t = heat.coef["x3"] / heat.se["x3"]
+heat_z, heat_lr = heat_t * np.sqrt(heat_n / (heat_n - 2)), -heat_n * np.log(1 - heat_r2)
+assert np.isclose(heat_lr, 2 * (heat.loglik - rn.lm("heat ~ 1", cement).loglik))
+assert np.isclose(heat_z, heat.coef["x3"] * heat_n * cement["x3"].std(ddof=0) / np.sqrt(heat.rss))
+assert abs(heat_z) > 1.96 and heat_lr > 3.84 and heat_p > 0.05
+
+exact_sd0, skew_median = sigma * np.linalg.norm(1 / n - x.mean() * c), 2 * np.log(2) - 2
+assert np.allclose(skew_rows[0], [beta0, beta1, exact_sd0, exact_sd], rtol=0.05)
+assert skew_rows[1][0] < beta0 - 0.3 and abs(skew_rows[1][1] - beta1) < 0.015
+
+ill_n, ill_slope, ill_extreme = line.nobs, line.coef["bmi"], abs(e).max() / line.sigma
+assert (ill_sds[0] / ill_sds[1]) ** 2 < 0.55 and ill_extreme < 3 and line.residuals.kurt() < 0
