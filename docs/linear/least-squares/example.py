@@ -202,7 +202,69 @@ assert np.allclose([fahrenheit.r2, share, r**2], r2) and fahrenheit_coef[0] < 0
 origin = rn.lm("rentals ~ temperature - 1", bike)
 origin_slope, origin_mean = origin.coef["temperature"], origin.residuals.mean()
 
-mild = rn.lm("rentals ~ temperature", bike[bike["temperature"].between(10, 20)])
-mild_n, mild_r2, mild_slope = mild.nobs, mild.r2, mild.coef["temperature"]
-mild_rms, all_rms = np.sqrt((mild.residuals**2).mean()), np.sqrt(sse / n)
+
+small_u, small_v = small_x - small_x.mean(), small_y - small_y.mean()
+
+lost_y = np.array([7, 12])
+lost = rn.lm(x=np.arange(5), y=[4, 3, 9, *lost_y])
+lost_coef, lost_e = lost.coef.to_numpy(), lost.residuals.to_numpy()[3:]
+assert np.allclose(lost.residuals[:3], [1, -2, 2])
+
+given_r = -np.sqrt(0.64)
+given_ratio, given_back = -2 / given_r, 0.64 / -2
+assert np.isclose(given_ratio, 2.5)
+
+warm_day = x > 15
+group_means = [y[~warm_day].mean(), y[warm_day].mean()]
+assert np.allclose(rn.lm(x=warm_day.astype(float), y=y).coef.cumsum(), group_means)
+
+first, second = np.triu_indices(len(hours), 1)
+runs, rises = hours[second] - hours[first], scores[second] - scores[first]
+assert np.isclose(np.average(rises / runs, weights=runs**2), quiz_b1)
+
+# %% narrow
+days_kept = bike[(x >= 10) & (x <= 20)]
+form = "rentals ~ temperature"
+mild = rn.lm(form, days_kept)
+mild_n, mild_r2 = mild.nobs, mild.r2
+mild_rms = np.sqrt(mild.rss / mild_n)
+print(f"R2 = {mild_r2:.2f}")
+print(f"RMSE = {mild_rms:.0f}")
+
+# %% anscombe
+quartet = rn.data.load("anscombe")
+quartet = quartet.sort_values("x", kind="stable")
+sets = quartet.groupby("set")
+four = [rn.lm("y ~ x", s) for _, s in sets]
+rows = [[*f.coef, f.r2] for f in four]
+print(np.round(rows, 2))
+
+# %% anscombe-residuals
+left = np.array([f.residuals for f in four])
+print(left.T.round(1) + 0.0)
+
+# %% trees
+trees = rn.data.load("trees")
+d, h = trees["diameter"], trees["height"]
+tree_r2 = []
+thirds = np.arange(31) * 3 // 31
+for size in h, d, d**2 * h:
+    cone = rn.lm(x=size, y=trees["volume"])
+    by = cone.residuals.groupby(thirds)
+    tree_r2.append(cone.r2)
+    means = by.mean().to_numpy().round(1)
+    print(f"{cone.r2:.2f}", means)
+print(cone.coef.to_numpy().round(5))
+
+# %% analysis-claims
+all_rms = np.sqrt(sse / n)
 assert mild_r2 < r2 / 2 and abs(mild_rms / all_rms - 1) < 0.15
+quartet_worst = left[2].max()
+assert np.ptp(rows, axis=0).max() < 0.01 and (np.diff(np.sign(left[1])) != 0).sum() == 2
+assert left[1, 0] < 0 and (np.diff(np.delete(left[2], left[2].argmax())) < 0).all()
+assert list(quartet.query("set == 4")["x"]) == [8] * 10 + [19] and np.isclose(left[3, -1], 0)
+tree_n, girths = len(trees), [d.min(), d.max()]
+cone_coef, cone_rms = cone.coef.to_numpy(), np.sqrt(cone.rss / tree_n)
+bent = rn.lm(x=d, y=trees["volume"]).residuals.groupby(thirds).mean()
+assert d.is_monotonic_increasing and list(np.sign(bent)) == [1, -1, 1]
+assert tree_r2[0] < 0.4 and abs(means).max() < abs(bent).max() / 3 and abs(cone_coef[0]) < 0.5
