@@ -69,6 +69,7 @@ nav:
       - reference/glossary
       - reference/data
       - reference/phrase-book
+      - reference/teaching
       - reference/api
       - reference/reading-the-code
       - reference/speed
