@@ -20,7 +20,7 @@ INLINE = (
 )
 DISPLAY = r"\$\$(?P<display>(?:[^$\n]|\n(?!\s*\n))+)\$\$"
 LABEL = re.compile(r"\\label\{([^}]*)\}")
-UPRIGHT_FONT = "assets/math/mjx-tex-n.woff2"
+COMMON_FONTS = [f"assets/math/mjx-tex-{name}.woff2" for name in ("n", "b", "lo", "so", "s3", "s4")]
 SCRIPT = vendor.PINS / "typeset.mjs"
 
 
@@ -70,19 +70,25 @@ def typeset(formulas: Iterable[Formula], cache: Cache) -> Typeset:
 
 
 def math_files(done: Typeset, cache: Cache) -> dict[str, bytes]:
-    """The style sheet, and the upright font cut down to the book's characters: a tenth of it."""
+    """The style sheet, and the fonts that most pages load, cut down to the book's characters."""
     characters = "".join(sorted(done.characters))
-    key = digest(characters, vendor.installed().name)
-    if not (small := cache.get("font", key)):
-        from fontTools import subset, ttLib  # slow to import, and seldom needed
+    key = digest(characters, COMMON_FONTS, vendor.installed().name)
+    if not (fonts := cache.get("fonts", key)):
+        cache.put("fonts", key, fonts := {name: _subset(name, characters) for name in COMMON_FONTS})
+    return {"assets/math.css": "\n".join(done.css_rules).encode(), **fonts}
 
-        font = ttLib.TTFont(str(vendor.math_fonts()[UPRIGHT_FONT]), recalcTimestamp=False)
-        subsetter = subset.Subsetter(subset.Options(drop_tables=["FFTM", "ltag"]))
-        subsetter.populate(text=characters)
-        subsetter.subset(font)
-        font.save(file := io.BytesIO())
-        cache.put("font", key, small := file.getvalue())
-    return {"assets/math.css": "\n".join(done.css_rules).encode(), UPRIGHT_FONT: small}
+
+def _subset(name: str, characters: str) -> bytes:
+    from fontTools import subset, ttLib  # slow to import, and seldom needed
+
+    font = ttLib.TTFont(str(vendor.math_fonts()[name]), recalcTimestamp=False)
+    # WOFF2 compresses plain outlines better than it does subroutines.
+    options = subset.Options(drop_tables=["FFTM", "ltag"], desubroutinize=True, hinting=False)
+    subsetter = subset.Subsetter(options)
+    subsetter.populate(text=characters)
+    subsetter.subset(font)
+    font.save(file := io.BytesIO())
+    return file.getvalue()
 
 
 def _silent_fault(tex: str) -> str:
