@@ -5,9 +5,12 @@ A generator is a function that takes a NumPy random generator and returns `local
 
 import math
 from dataclasses import dataclass
+from typing import Any
 
 # In units of an answer's last digit. Any nearer to a half, and careful students could round apart.
 ROUNDING_MARGIN = 0.1
+
+Variant = dict[str, Any]  # a generator's variables after one draw
 
 
 class Unsuitable(Exception):

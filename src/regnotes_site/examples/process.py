@@ -12,7 +12,7 @@ import scipy.optimize
 import scipy.stats  # noqa: F401
 
 from regnotes_site.common.files import BookError
-from regnotes_site.examples import figures, variants
+from regnotes_site.examples import figures
 from regnotes_site.examples.cells import GENERATORS, Job
 from regnotes_site.examples.execute import Session
 from regnotes_site.examples.notebook import run_notebook
@@ -36,6 +36,9 @@ def work(pipe: Connection, job: Job) -> None:
             pipe.send(cell)
             session.execute(cell)
         if job.path.name == GENERATORS:
+            # This imports regnotes, which each run has to load anew, in its own language.
+            from regnotes_site.examples import variants
+
             with session.blamed_on(job.cells[0]):
                 found = variants.generators(session.namespace).items()
                 session.run.variants = {name: variants.site_variants(name, g) for name, g in found}

@@ -12,12 +12,11 @@ import numpy as np
 
 from regnotes.errors import RegnotesError
 from regnotes_site.examples.values import plain
-from regnotes_site.problems import Answer, Choice, Unsuitable
+from regnotes_site.problems import Answer, Choice, Unsuitable, Variant
 
 ON_THE_SITE = 20  # variants of each problem
 MOST_TRIES = 3000  # for one variant
 
-Variant = dict[str, Any]  # the generator's variables
 Generator = Callable[[np.random.Generator], Mapping[str, Any]]
 
 

@@ -11,7 +11,6 @@ from functools import cache, lru_cache
 
 from regnotes_site.common.files import BookError
 from regnotes_site.common.settings import Settings
-from regnotes_site.examples.variants import Variant
 from regnotes_site.outputs.html import HtmlRenderer
 from regnotes_site.pages import blocks
 from regnotes_site.pages.blocks import PLACEHOLDER, Document, Filled, Math
@@ -19,6 +18,7 @@ from regnotes_site.pages.functions import Body
 from regnotes_site.pages.outline import Source
 from regnotes_site.pages.problems import ProblemFunctions, problem_templates
 from regnotes_site.pages.typeset import Formula, Typeset
+from regnotes_site.problems import Variant
 
 ALL_DIGITS = Formula("0.123456789{,}", False)  # so that the style sheet and the font have them
 DIGITS = re.compile(r"(?<![\d^{])\d(?:[\d.]|\{,\})*")

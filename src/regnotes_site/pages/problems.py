@@ -7,13 +7,12 @@ from itertools import pairwise
 
 from regnotes_site.common.files import BookError, unknown
 from regnotes_site.common.ui_text import WORDS
-from regnotes_site.examples.variants import Variant
 from regnotes_site.pages import blocks
 from regnotes_site.pages.blocks import Document, Filled
 from regnotes_site.pages.functions import Body, PageFunctions
 from regnotes_site.pages.outline import PREFIXES, Landmark, Source
 from regnotes_site.pages.template import Template
-from regnotes_site.problems import Answer, Choice
+from regnotes_site.problems import Answer, Choice, Variant
 
 
 class ProblemFunctions(PageFunctions):
