@@ -29,9 +29,10 @@ from regnotes_site.examples import r_scripts
 from regnotes_site.examples.cells import GENERATORS, Run
 from regnotes_site.examples.reads import state
 from regnotes_site.examples.runner import run_examples
-from regnotes_site.outputs import search
+from regnotes_site.outputs import runnable, search
 from regnotes_site.outputs.downloads import downloads
 from regnotes_site.outputs.practice import Practice, practice, practice_files
+from regnotes_site.outputs.runtimes import runtime_files
 from regnotes_site.outputs.web import Page, make_page
 from regnotes_site.outputs.wheel import wheel, wheel_name
 from regnotes_site.pages import outline
@@ -161,6 +162,7 @@ class Builder:
                         document = fill(source, book, run, r, terms, more=problems)
                         page = make_page(document, downloads(document, run, r, settings), settings)
                         page.practice = self._practice(source, book, drawn, shared, settings)
+                        page.files |= runnable.r_inputs(document, r, settings)
                         self.made[source.path] = inputs, page
                         site.advice += out_of_order(document, run)
 
@@ -201,6 +203,7 @@ class Builder:
             name = path.relative_to(settings.docs).as_posix()
             site.files |= {outline.address("", lang) + name: path for lang in LANGUAGES}
         site.files |= vendor.browser_files(name for page in site.pages for name in page.files)
+        site.files |= runtime_files(page.body for page in site.pages)
         site.files |= math_files(site.math, self.cache)
         synonyms = terms if settings.publishes(settings.docs / "terms.tsv") else []
         site.files |= search.index_files(site.pages, site.math, synonyms)
@@ -285,4 +288,4 @@ def _r_cells(folder: str, run: Run, settings: Settings, site: Site) -> dict[str,
             "its recorded output is stale: run `make record` (python -m regnotes_site.r_records)"
         )
         site.warnings.append(BookError(script, 0, cause))
-    return cells
+    return runnable.with_needs(cells, script, settings)

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import re
 import threading
 import time
 from collections.abc import Collection
@@ -37,6 +38,7 @@ from regnotes_site.pages import outline
 
 THEME = Path(__file__).parent / "theme"
 FEATURES = ["content.code.copy", "content.tabs.link", "navigation.footer", "navigation.sections"]
+GITHUB = re.compile(r"(?i)https?://(?:www\.)?github\.com/([^/]+/[^/]+?)(?:\.git)?/?")
 UNUSED_THEME_FILES = ("/lunr/", ".map", "/workers/")
 
 log = logging.getLogger("mkdocs.plugins.regnotes")
@@ -80,13 +82,13 @@ def _resolved(toc: list[Any], page: Page, site: Site) -> list[Any]:
 
 
 class BookPlugin(BasePlugin[BookConfig]):  # type: ignore[no-untyped-call]
-    serving = False
+    serving = deploying = False
     advised: Collection[str] = ()
     builder: Builder | None = None
     lock: FileLock | None = None
 
     def on_startup(self, *, command: str, dirty: bool) -> None:
-        self.serving = command == "serve"
+        self.serving, self.deploying = command == "serve", command == "gh-deploy"
 
     def on_serve(self, server: LiveReloadServer, /, **_: Any) -> None:
         server.watch(str(PACKAGE))
@@ -136,6 +138,7 @@ class BookPlugin(BasePlugin[BookConfig]):  # type: ignore[no-untyped-call]
             year=str(self.config.year or ""),
             pdf=self.config.pdf,
             site_url=config.site_url or "",
+            on_github=self._place_on_github(config, edition),
             time_limit=self.config.time_limit,
             markdown_extensions={
                 name: config.mdx_configs.get(name, {})
@@ -143,6 +146,16 @@ class BookPlugin(BasePlugin[BookConfig]):  # type: ignore[no-untyped-call]
                 if name != "fenced_code"
             },
         )
+
+    def _place_on_github(self, config: MkDocsConfig, edition: str | None) -> str:
+        """Only mike and gh-deploy put a build on a branch, where Colab can open its notebooks."""
+        repository = GITHUB.fullmatch(config.repo_url or "")
+        if not repository or not (edition or self.deploying):
+            return ""
+        mike = config.plugins.get("mike")
+        folders = [mike.config["deploy_prefix"] if mike else "", edition] if edition else []
+        parts = [repository[1], "blob", config.remote_branch, *folders]
+        return "".join(f"{part.strip('/')}/" for part in parts if part)
 
     def _published(self, config: MkDocsConfig) -> tuple[frozenset[Path], list[str]]:
         levels = {file.src_uri: file.inclusion for file in get_files(config)}

@@ -82,7 +82,8 @@ def test_page(turn_to, address):
     assert RAW.findall(page.evaluate(PROSE)) == []
     assert page.evaluate(WITHOUT_MATHML) == 0
     assert page.locator("math").count() >= PAGES[address].count("$$") // 2
-    assert reader.fetched("/vega/") + reader.fetched("/pyodide/") + reader.fetched("/search/") == []
+    for folder in ("/vega/", "/pyodide/", "/search/", "/assets/run/", "/webr/"):
+        assert reader.fetched(folder) == []
 
     figures = page.locator("figure[data-chart]").all()
     assert len(figures) == PAGES[address].count("chart=")

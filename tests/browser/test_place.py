@@ -99,16 +99,3 @@ def test_a_page_that_loads_again_keeps_its_open_solutions_and_its_place(visit):
     page.goto("en/")
     page.goto(CHAPTER)  # a new visit starts with the solutions folded
     expect(page.locator("details[open]")).to_have_count(0)
-
-
-def test_edited_code_outlives_a_reload_and_the_language_switch_until_it_is_reset(visit):
-    reader = visit(CHAPTER)
-    page, cell = reader.page, reader.page.locator(".cell[data-inputs]").first
-    edit = "for tag in ['<b>']:\n    print(tag)"
-    cell.locator("code").fill(edit)
-    page.reload()
-    switch_language(reader)
-    assert cell.locator("code").inner_text() == edit
-    cell.locator(".reset").tap()
-    page.reload()
-    assert "<b>" not in cell.locator("code").inner_text()

@@ -14,6 +14,8 @@ from regnotes_site.pages.outline import address
 from tests.paths import DOCS, ROOT
 from tests.small_book import SmallBook
 
+ADDRESSES = "site_url: https://example.org/notes/\nrepo_url: https://github.com/kim/notes\n"
+
 
 @pytest.fixture(scope="module")
 def teacher(install, wheel):
@@ -74,7 +76,7 @@ def test_the_pdfs(teacher, copies, chromium, no_korean_font):
 
 def test_editions_of_a_teacher_s_site_stand_side_by_side(teacher):
     book = SmallBook(teacher.folder / "own")
-    book.replace("mkdocs.yml", "theme:", "site_url: https://example.org/notes/\ntheme:")
+    book.replace("mkdocs.yml", "theme:", f"{ADDRESSES}theme:")
     setup = "git init -q -b main && git config user.name t && git config user.email t@example.org"
     teacher.run("sh", "-c", f"{setup} && git add . && git commit -qm book", cwd=book.root)
     publish = ["bash", ROOT / ".ci" / "publish"]
@@ -95,6 +97,13 @@ def test_editions_of_a_teacher_s_site_stand_side_by_side(teacher):
         page = published(f"{edition}/en/lines/index.html")
         assert f"The slope is {slope}." in page
         assert f"url = {{https://example.org/notes/{edition}/en/lines/}}" in page
+        [path] = re.findall(
+            'colab.research.google.com/github/kim/notes/blob/gh-pages/([^"]+)', page
+        )
+        install = json.loads(published(path))["cells"][1]["source"]
+        wheel = install.removeprefix("%pip install -q https://example.org/notes/")
+        assert path.startswith(edition) and wheel.startswith(edition)
+        teacher.run("git", "cat-file", "-e", f"gh-pages:{wheel}", cwd=book.root)
     assert re.search("url=latest/", published("index.html"))
     assert "404" in published("404.html")
 

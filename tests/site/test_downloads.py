@@ -34,10 +34,32 @@ def test_a_notebook_has_exercises_but_no_solutions_nor_words_for_the_web(book):
 def test_a_download_says_how_to_install_the_package_and_carries_its_licence(book):
     settings = "site_url: https://example.org/\ncopyright: 자유 | Free to copy.\ntheme:"
     book.replace("mkdocs.yml", "theme:", settings)
-    for text in (notebook(book)[0], (book.site / "en/lines/lines.py").read_text("utf-8")):
-        assert f"pip install https://example.org/{wheel_name()}" in text
-        assert "Free to copy." in text
+    notice, first_cell, *_ = notebook(book)
+    script = (book.site / "en/lines/lines.py").read_text("utf-8")
+    assert first_cell == f"%pip install -q https://example.org/{wheel_name()}"
+    assert f"pip install https://example.org/{wheel_name()}" in script
+    assert "Free to copy." in notice and "Free to copy." in script
     assert "regnotes/data/galton.csv" in zipfile.ZipFile(book.site / wheel_name()).namelist()
+
+
+@pytest.mark.parametrize(
+    ("repository", "edition", "folder"),
+    [
+        ("https://github.com/kim/notes.git", "1.0", "kim/notes/blob/gh-pages/1.0"),
+        ("https://github.com/kim/notes/", "", None),  # nothing puts this build on a branch
+        ("https://gitlab.com/kim/notes", "1.0", None),
+    ],
+)
+def test_colab_is_offered_a_notebook_that_is_on_github(
+    book, monkeypatch, repository, edition, folder
+):
+    book.replace("mkdocs.yml", "theme:", f"repo_url: {repository}\ntheme:")
+    monkeypatch.setenv("MIKE_DOCS_VERSION", edition)
+    links = [link["href"] for link in book.article().select("a[href*=colab]")]
+    colab = f"https://colab.research.google.com/github/{folder}/en/lines/lines.ipynb"
+    assert links == ([colab] if folder else [])
+    if folder:  # with no site_url, the wheel comes from the branch too
+        assert notebook(book)[1].endswith(f"/kim/notes/raw/gh-pages/1.0/{wheel_name()}")
 
 
 def test_an_opening_figure_comes_first_though_the_data_is_shown_later(book):

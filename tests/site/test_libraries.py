@@ -28,9 +28,10 @@ def test_commands_in_text_are_obeyed_or_refused(tmp_path):
 def test_a_site_ships_only_the_libraries_that_its_pages_use(book):
     def shipped():
         assert book.problems() == ""
-        return [name for name in ("pyodide", "vega") if (book.site / "assets" / name).exists()]
+        names = ("pyodide", "vega", "webr", "run/editor.js")
+        return [name for name in names if (book.site / "assets" / name).exists()]
 
     assert shipped() == []
     book.add_code('# %% sum tags=["run"]\nprint(1 + 1)')
     book.add_text('<< cell("sum") >>')
-    assert shipped() == ["pyodide"]
+    assert shipped() == ["pyodide", "run/editor.js"]

@@ -65,13 +65,16 @@ _WORDS = {
     "svg": ("SVG로 내려받기", "Download as SVG"),
     "play": ("직접 움직여 보기", "Make it move"),
     "run": ("실행", "Run"),
-    "stop": ("중지", "Stop"),
-    "reset": ("되돌리기", "Reset"),
-    "editable": ("코드를 고쳐서 실행할 수 있다", "Edit the code, then run it"),
-    "downloading": ("파이썬을 내려받는 중", "Downloading Python"),
-    "running": ("실행 중", "Running"),
-    "finished": ("실행을 마쳤다", "Finished"),
-    "stopped": ("실행을 멈췄다", "Stopped"),
+    "edit": ("고치기", "Edit"),
+    "runs_here": ("바로 실행", "runs here"),
+    "r_size": ("처음 실행할 때 R을 내려받는다({} MB).", "The first run downloads R ({} MB)."),
+    "r_needs": (
+        "추가 패키지({})가 필요해서 여기서는 실행할 수 없다. 내 컴퓨터의 R에서 실행한다.",
+        "This cannot run in the page, which has no add-on packages: it needs {}. Use your own R.",
+    ),
+    "names": ("이 셀에서 쓸 수 있는 이름", "Names that this cell has"),
+    "rows": ("{} 자료({}행)", "{} data, {} rows"),
+    "colab": ("Colab에서 열기", "Open in Colab"),
     "failed": ("내려받지 못했다. 다시 눌러 보라.", "The download failed. Try again."),
     "output": ("출력", "Output"),
     "r_data": ("R의 작업 폴더에 저장할 자료:", "Save in R's working directory:"),
@@ -90,6 +93,10 @@ _WORDS = {
         "설치한다(노트북의 셀에서는 `pip` 대신 `%pip`).",
         "This code needs the package `regnotes`, which is not on PyPI. Install it with "
         "`pip install {}` (in a notebook's cell, `%pip` for `pip`).",
+    ),
+    "installs": (
+        "아래의 첫 셀은 이 책을 계산한 `regnotes` 패키지를 설치한다.",
+        "The first cell installs `regnotes`, the package that computed this book.",
     ),
     "install_file": (
         "이 코드에는 `regnotes` 패키지가 필요하다. PyPI에는 없으므로 웹 페이지 맨 아래에서 "

@@ -58,7 +58,9 @@ def installed() -> Path:
     folder.mkdir(parents=True, exist_ok=True)
     with FileLock(folder / "lock"):
         if not (folder / "complete").exists():
-            log.info("Fetching MathJax, fonts, Vega and Pyodide (needed once on this machine)")
+            log.info(
+                "Fetching MathJax, fonts, Vega, Pyodide and webR (needed once on this machine)"
+            )
             for pin in pins:
                 shutil.copy(pin, folder)
             deno(folder, "install", "--frozen")
@@ -106,23 +108,8 @@ def math_fonts() -> dict[str, Path]:
 
 def browser_files(page_files: Iterable[str]) -> dict[str, Path | bytes]:
     """The libraries, by address, that a site needs whose pages have files of these names."""
-    data = {name for name in page_files if name.endswith(".json")}
-    run_inputs = {name for name in data if name.endswith(".inputs.json")}
-    files: dict[str, Path | bytes] = {**math_fonts(), **(_python() if run_inputs else {})}
-    if data - run_inputs:  # charts
+    files: dict[str, Path | bytes] = {**math_fonts()}
+    if any(name.endswith(".json") and not name.endswith(".inputs.json") for name in page_files):
         for name in ("vega", "vega-lite"):
             files[f"assets/vega/{name}.min.js"] = package_file(f"{name}/build/{name}.min.js")
     return files
-
-
-def _python() -> dict[str, Path | bytes]:
-    fetched = ["pyodide.asm.wasm", "pyodide-lock.json", "python_stdlib.zip"]
-    python = {name: package_file(f"pyodide/{name}") for name in fetched}
-    python["numpy.whl"] = next(installed().glob("numpy-*.whl"))
-    python |= {path.name: path for path in (SITE_PACKAGE / "theme" / "python").glob("*.py")}
-    size = sum(path.stat().st_size for path in python.values())  # for the progress bar
-    python |= {name: package_file(f"pyodide/{name}") for name in ("pyodide.mjs", "pyodide.asm.mjs")}
-    return {
-        "assets/pyodide/size.json": str(size).encode(),
-        **{f"assets/pyodide/{name}": path for name, path in python.items()},
-    }

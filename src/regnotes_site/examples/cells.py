@@ -57,6 +57,13 @@ def _plain(html: str) -> str:
     return unescape(re.sub("<[^>]*>", "", html))
 
 
+@dataclass(frozen=True)
+class DataSet:
+    path: Path
+    rows: int
+    columns: dict[str, list[float]]
+
+
 @dataclass
 class Result:
     """What one cell gave in one language."""
@@ -74,6 +81,8 @@ class Result:
     controls: int = 0
     untranslated: str = ""  # a comment's complaint, which matters only if a page shows the code
     inputs: str = ""  # what a runnable cell is handed, as JSON
+    data: list[DataSet] = field(default_factory=list)  # and what a reader's edit may use besides
+    revision: str = ""  # of a runnable cell's code, the same in both languages
     numbers: str = ""  # a digest of what it computed, which no translation may change
 
 

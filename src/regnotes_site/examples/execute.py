@@ -21,7 +21,7 @@ from matplotlib.artist import Artist
 
 from regnotes_site.common.cache import digest
 from regnotes_site.common.files import BookError
-from regnotes_site.examples import charts, figures, values
+from regnotes_site.examples import charts, columns, figures, values
 from regnotes_site.examples.cells import Cell, Displayed, Job, Result, Run
 from regnotes_site.examples.labels import Translator
 from regnotes_site.examples.reads import Recorder
@@ -38,6 +38,7 @@ class Session:
         self.run = Run(job.path, labels_used=self.translator.used)
         self.namespace: dict[str, Any] = {"__name__": "__main__", "__file__": str(job.path)}
         self.seen: dict[str, Any] = {}
+        self.frames: dict[str, list[pd.DataFrame]] = {}  # as each runnable cell found them
         os.chdir(job.path.parent)
         sys.path.insert(0, str(job.path.parent))
         sys.dont_write_bytecode = True  # a build leaves nothing in docs/
@@ -51,6 +52,8 @@ class Session:
         with self.blamed_on(cell):
             if cell.runnable and not self.in_lab:
                 result.inputs = values.browser_inputs(cell, self.path, self.namespace)
+                result.revision = digest(self.job.english.get(cell.name, result).cell.source)[:8]
+                self.frames[cell.name] = columns.numeric_frames(self.namespace.values())
             output = io.StringIO()
             with redirect_stdout(output), redirect_stderr(output), _expecting(cell.expects):
                 self._show(self._evaluate(cell.source_in_place), result)
@@ -87,6 +90,8 @@ class Session:
 
     def finish(self) -> Run:
         self.recorder.finish([cell.source for cell in self.job.cells])
+        if self.frames:
+            self._add_data()
         for name, value in self.namespace.items():
             if _is_public(name) and name not in self.run.reassigned:
                 try:
@@ -94,6 +99,12 @@ class Session:
                 except TypeError:
                     self.run.unquotable.add(name)
         return self.run
+
+    def _add_data(self) -> None:
+        data = columns.read_data(self.run.reads.files)
+        for name, frames in self.frames.items():
+            result = self.run.results[name]
+            result.data = columns.data_sets(data, frames, result.inputs)
 
     @contextmanager
     def blamed_on(self, cell: Cell) -> Iterator[None]:

@@ -30,6 +30,8 @@ class RCell:
     plot: str
     stale: bool
     data: dict[str, str]  # the address of each published CSV file that it reads
+    runs: bool = False  # in the browser
+    needs: tuple[str, ...] = ()  # the add-on packages that keep it from running there
 
 
 def record_path(script: Path) -> Path:
@@ -54,11 +56,11 @@ def with_data_urls(cell: RCell, site_url: str) -> str:
 
 def _hash(script: Path, cells: list[Cell]) -> str:
     data = [read_text(path) for path in data_files(script).values()]
-    others = [digest_files([path]) for path in _other_files(script)]
+    others = [digest_files([path]) for path in other_files(script)]
     return digest([(c.name, c.source) for c in cells], data + others)
 
 
-def _other_files(script: Path) -> list[Path]:
+def other_files(script: Path) -> list[Path]:
     """R starts in an empty folder, so a path is given in full, or from a folder that is."""
     names = [name for _, name in STRING.findall(read_text(script))]
     paths = [Path(name).expanduser() for name in names if re.match("(~|[A-Z]:)?/.", name)]

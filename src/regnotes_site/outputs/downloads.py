@@ -7,6 +7,7 @@ import textwrap
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from urllib.parse import quote
 
 from regnotes_site.common.paths import DATA, STYLE
 from regnotes_site.common.settings import Settings
@@ -20,6 +21,7 @@ from regnotes_site.outputs.wheel import wheel_name
 from regnotes_site.pages.blocks import Document
 from regnotes_site.pages.outline import Source
 
+COLAB = "https://colab.research.google.com/github/"
 LARGEST_INCLUDED = 50_000  # bytes of a data file that a download carries inside it
 # The book's style, less its own font and what concerns only saving.
 STYLE_ROW = re.compile(r"^(?!font\.family|savefig|svg)([\w.]+): (.*)", re.MULTILINE)
@@ -42,6 +44,7 @@ plt.rcParams["font.family"] = [*fonts[:1], "DejaVu Sans"]"""
 class Downloads:
     files: dict[str, bytes] = field(default_factory=dict)
     needs: dict[str, str] = field(default_factory=dict)  # the address of each file that they use
+    colab: str = ""  # the address that opens the notebook there
 
 
 def downloads(document: Document, run: Run, r: dict[str, RCell], settings: Settings) -> Downloads:
@@ -62,15 +65,24 @@ def downloads(document: Document, run: Run, r: dict[str, RCell], settings: Setti
         made.needs = {wheel_name(): wheel_name()}
         made.needs |= {p.name: f"data/{p.name}" for p in read if p.match(str(DATA / "*.csv"))}
         made.needs |= {name: source.url + name for name in public}
-        notice = [*_how_to_run(source, settings, sorted(own.keys() - included.keys())), *credit]
+        words, address = WORDS[source.lang], _wheel_address(settings)
+        how = words["install" if address else "install_file"].format(address or wheel_name())
+        notice = [*_save_beside(sorted(own.keys() - included.keys()), source.lang), *credit]
         # Charts need Altair, which a reader who installed only the package does not have.
         results = [result for result in run.results_in(source.lang).values() if not result.chart]
         setup = _setup(results, source.lang == "ko" and not run.english_only, included, source.lang)
         texts["ipynb"] = NotebookRenderer(document, settings.site_url).render(
-            "\n\n".join(notice), setup, [(result, _with_labels(result)) for result in results]
+            "\n\n".join([words["installs"] if address else how, *notice]),
+            address and f"%pip install -q {address}",
+            setup,
+            [(result, _with_labels(result)) for result in results],
         )
+        if settings.on_github:
+            made.colab = COLAB + quote(f"{settings.on_github}{source.url}{source.slug}.ipynb")
         cells = {result.cell.name: _for_script(result) for result in results}
-        texts["py"] = _script([line.replace("`", "") for line in notice], {"": setup} | cells)
+        texts["py"] = _script(
+            [line.replace("`", "") for line in [how, *notice]], {"": setup} | cells
+        )
     if r and settings.publishes(source.path.with_name("example.R")):
         cells = {name: with_data_urls(cell, settings.site_url) for name, cell in r.items()}
         texts["R"] = _script(credit, cells)
@@ -87,13 +99,16 @@ def _small_texts(files: dict[str, Path]) -> dict[str, str]:
     return texts
 
 
-def _how_to_run(source: Source, settings: Settings, beside: list[str]) -> list[str]:
-    words = WORDS[source.lang]
-    install = words["install" if settings.site_url else "install_file"]
-    lines = [install.format(settings.site_url + wheel_name())]
-    if beside:
-        lines.append(words["save_beside"].format(", ".join(f"`{name}`" for name in beside)))
-    return lines
+def _wheel_address(settings: Settings) -> str:
+    if settings.site_url or not settings.on_github:
+        return settings.site_url and settings.site_url + wheel_name()
+    owner, repository, _, path = quote(settings.on_github).split("/", 3)
+    return f"https://github.com/{owner}/{repository}/raw/{path}{wheel_name()}"
+
+
+def _save_beside(names: list[str], lang: str) -> list[str]:
+    listed = ", ".join(f"`{name}`" for name in names)
+    return [WORDS[lang]["save_beside"].format(listed)] if names else []
 
 
 def _credit(source: Source, settings: Settings) -> list[str]:

@@ -1,5 +1,6 @@
 """The renderer that turns a page's blocks into HTML. Their markup is in templates/blocks.html."""
 
+import json
 import re
 from functools import cache
 from html import escape
@@ -13,9 +14,12 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import get_lexer_by_name
 
+from regnotes_site.common.cache import digest
 from regnotes_site.common.settings import Settings
 from regnotes_site.common.ui_text import WORDS
 from regnotes_site.examples.r_scripts import with_data_urls
+from regnotes_site.outputs import runnable
+from regnotes_site.outputs.runtimes import r_megabytes
 from regnotes_site.pages import blocks
 from regnotes_site.pages.blocks import OPTION_SIGNS, PLACEHOLDER, Block, Document
 from regnotes_site.pages.numbers import PARTICLE
@@ -32,6 +36,7 @@ def templates() -> jinja2.Environment:
     loader = jinja2.FileSystemLoader(Path(__file__).with_name("templates"))
     environment = jinja2.Environment(loader=loader, autoescape=True)
     environment.filters |= {"highlighted": _highlighted, "monospaced": _monospaced}
+    environment.globals |= {"digest": digest, "r_megabytes": r_megabytes, "parsed": json.loads}
     return environment
 
 
@@ -165,9 +170,10 @@ class HtmlRenderer:
 
     def _cell(self, block: blocks.Cell) -> str:
         result, r, name = block.result, block.r, block.result.cell.name
+        columns = runnable.public_data(result, self.settings)
         if result.inputs:
-            self.files[f"{name}.inputs.json"] = result.inputs.encode()
-        python: str = macros().python(result, self.interactive, self.words)
+            self.files[f"{name}.inputs.json"] = runnable.python_inputs(result, columns)
+        python: str = macros().python(result, self.interactive, self.words, columns)
         if not r:
             return python
         if r.plot:
@@ -179,7 +185,8 @@ class HtmlRenderer:
             if not self.settings.site_url
         }
         tab = macros().r(name, r, code, data, self.interactive, self.words)
-        return str(macros().tabs(name, python, tab, self.interactive))
+        runs_here = self.words["runs_here"] if r.runs else ""
+        return str(macros().tabs(name, python, tab, self.interactive, runs_here))
 
     def _figure(self, figure: blocks.Figure) -> str:
         name = figure.result.cell.name

@@ -31,11 +31,12 @@ class NotebookRenderer:
         found = (document.blocks[int(index)] for index in pieces[1::2])
         self.placed = [block for block in found if isinstance(block, Placed)]
 
-    def render(self, notice: str, setup: str, code: list[tuple[Result, str]]) -> str:
-        """The notebook's JSON. The notice and the set-up code follow the title."""
+    def render(self, notice: str, install: str, setup: str, code: list[tuple[Result, str]]) -> str:
+        """The notebook's JSON. The notice, the installing and the set-up follow the title."""
         title, *rest = re.split(r"(?m)(?<=\n)\n*(?=\S)", self.prose[0].lstrip() + "\n", maxsplit=1)
         cells = [
             _prose_cell(f"{title}\n{notice}"),
+            _code_cell(install, folded=False),
             _code_cell(setup, folded=True),
             _prose_cell("".join(rest)),
             *self._in_order(code),

@@ -17,7 +17,7 @@ from regnotes_site.pages.typeset import Formula, Typeset
 # What is on the page but is not its text, by class.
 NOT_INDEXED = {
     *("headerlink", "eyebrow", "label", "save", "equation", "take-away"),
-    *("controls", "toolbar", "tabbed-labels", "output", "data"),
+    *("controls", "toolbar", "tabbed-labels", "output", "data", "names", "needs"),
 }
 BREAKS = dict.fromkeys(("p", "li", "tr", "dt", "div", "summary", "figcaption"), "\n")
 BREAKS |= dict.fromkeys(("td", "th", "dd", "br", "small"), " ")

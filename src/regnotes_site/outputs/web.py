@@ -48,5 +48,6 @@ def make_page(document: Document, downloads: Downloads, settings: Settings) -> P
         links[source.url_of(settings.pdf_name(source.lang))] = words["pdf"]
     citation = source.chapter and plain_citation(source, settings)
     if links or citation:
-        body += "\n" + str(macros().take_away(links, citation, bibtex(source, settings), words))
+        foot = macros().take_away(links, citation, bibtex(source, settings), words, downloads.colab)
+        body += f"\n{foot}"
     return Page(document, body, renderer.toc, renderer.files | downloads.files)

@@ -1,5 +1,4 @@
 // Small comforts on every page. The heavy features load only when a reader asks for them.
-import { run, stop } from "./run.js";
 import { connectSearch } from "./search.js";
 
 const words = JSON.parse(document.getElementById("words").textContent);
@@ -11,7 +10,9 @@ if (document.querySelector(".problem")) import("./problems.js").then(({ connectP
 document.querySelector(".scheme").addEventListener("click", () => {
   const { dataset } = document.body;
   dataset.mdColorScheme = dataset.mdColorScheme === "slate" ? "default" : "slate";
-  localStorage.setItem("scheme", dataset.mdColorScheme);
+  try {
+    localStorage.setItem("scheme", dataset.mdColorScheme);
+  } catch {} // storage is full: the choice holds for this page
 });
 
 const drawer = document.getElementById("__drawer");
@@ -76,43 +77,18 @@ for (const figure of all("figure[data-chart]")) {
   figure.addEventListener("click", start);
 }
 
-// Tab has to leave the editor, so a new line brings its own indentation.
-function breakLine(code) {
-  const before = getSelection().getRangeAt(0).cloneRange();
-  before.setStart(code, 0);
-  const line = before.toString().split("\n").at(-1);
-  const indent = line.match(/^ */)[0] + (line.trimEnd().endsWith(":") ? "    " : "");
-  document.execCommand("insertLineBreak"); // unlike a change to the DOM, it can be undone
-  if (indent) document.execCommand("insertText", false, indent);
-}
-
-for (const cell of all(".cell[data-inputs]")) {
-  const code = cell.querySelector("code");
-  const output = cell.querySelector("samp");
-  const original = [code.innerHTML, output.innerHTML];
-  Object.assign(code, {
-    contentEditable: "plaintext-only",
-    spellcheck: false,
-    autocapitalize: "off",
-    role: "textbox",
-    ariaMultiLine: "true",
-    ariaLabel: words.editable,
-  });
-  code.setAttribute("autocorrect", "off");
-  code.addEventListener("input", () => cell.classList.add("edited"));
-  code.addEventListener("keydown", (event) => {
-    event.stopPropagation(); // Material has shortcuts
-    if (event.key !== "Enter" || event.isComposing) return;
-    event.preventDefault();
-    if (event.ctrlKey || event.metaKey) cell.querySelector(".run").click();
-    else breakLine(code);
-  });
-  cell.querySelector(".run").addEventListener("click", () => run(cell, words));
-  cell.querySelector(".stop").addEventListener("click", () => stop(cell));
-  cell.querySelector(".reset").addEventListener("click", () => {
-    stop(cell);
-    [code.innerHTML, output.innerHTML] = original;
-    cell.classList.remove("edited");
-    cell.querySelector("[role=status]").textContent = words.editable;
+// Stored edits belong to a page of one edition, in either language.
+const [here, there] = [location.href, document.querySelector(".language").href].map((url) => new URL(".", url).pathname);
+const edits = `edit:${document.documentElement.lang === "ko" ? here : there}:`;
+let cells;
+const loadCells = async () => (cells = await import("./run/page.js"));
+for (const cell of all(".cell[data-revision]")) {
+  cell.addEventListener("click", ({ target }) => {
+    if (!target.closest("code, .toolbar")) return;
+    const failed = () => (cell.querySelector("[role=status]").textContent = words.failed);
+    loadCells().then(({ cellOf }) => cellOf(cell, edits).clicked(target), failed);
   });
 }
+addEventListener("pageshow", async () => {
+  if (cells || Object.keys(localStorage).some((key) => key.startsWith(edits))) (await loadCells()).restore(edits);
+});

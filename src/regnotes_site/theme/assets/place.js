@@ -1,4 +1,4 @@
-// Keeps the reader's place, open folds and edited code across the language switch, Back and a reload.
+// Keeps the reader's place and open folds across the language switch, Back and a reload.
 const VERSION = 1; // of what is kept in sessionStorage
 const all = (selector) => [...document.querySelectorAll(selector)];
 const top = (element) => element.getBoundingClientRect().top;
@@ -28,20 +28,10 @@ function goTo({ folds, from, to, line, share }) {
   if (start) scrollBy(0, top(start) + share * (topOfNext(end) - top(start)) - line);
 }
 
-const codeAndOutput = (cell) => [cell.querySelector("code"), cell.querySelector("samp")];
-
-function restoreEdits(edits) {
-  for (const cell of all(".cell[data-inputs]")) {
-    const edit = edits.find(({ name }) => name === cell.dataset.cell);
-    if (!edit) continue;
-    codeAndOutput(cell).forEach((part, i) => (part.textContent = edit.texts[i]));
-    cell.classList.add("edited");
-  }
-}
-
 function keep(name) {
-  const edits = all(".cell.edited").map((cell) => ({ name: cell.dataset.cell, texts: codeAndOutput(cell).map((part) => part.innerText) }));
-  sessionStorage.setItem(`place:${name}`, JSON.stringify({ version: VERSION, edits, ...currentPlace() }));
+  try {
+    sessionStorage.setItem(`place:${name}`, JSON.stringify({ version: VERSION, ...currentPlace() }));
+  } catch {} // storage is full
 }
 
 function take(name) {
@@ -80,7 +70,6 @@ addEventListener("pageshow", ({ persisted }) => {
 
 const arrival = take(historyEntry()) ?? take(location.href);
 if (arrival) {
-  restoreEdits(arrival.edits);
   goTo(arrival);
   // Until the page has loaded, the browser scrolls to the hash or to its own idea of the place.
   const untouched = new AbortController();
