@@ -52,7 +52,7 @@ const page = mathjax.document("", {
 const formulas = (await new Response(Deno.stdin.readable).json()).map(([tex, display]) => {
   try {
     const html = adaptor.outerHTML(page.convert(tex, { display }));
-    return { html: html.replace(/ data-(latex|semantic|mjx)[\w-]*="[^"]*"/g, "") };
+    return { html: html.replace(/ (data-(latex|semantic|mjx)[\w-]*|texclass|unselectable)="[^"]*"/g, "") };
   } catch (error) {
     return { error: error.message };
   }

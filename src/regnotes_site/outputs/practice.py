@@ -127,6 +127,7 @@ def set_pieces(pieces: Pieces, math: Typeset, source: Source) -> list[str]:
 @cache
 def _split(html: str) -> tuple[list[str], list[tuple[int, bool]]]:
     """The HTML between the stand-ins; and the number of each, and whether it is drawn as glyphs."""
+    html = re.sub("(<mjx-mtable[^>]*?)min-width: [^;]*;", r"\1", html)  # it fitted the stand-ins
     places = [(int(m[3] or m[1] + m[2]), not m[3]) for m in STAND_IN.finditer(html)]
     return STAND_IN.split(html)[::4], places
 
