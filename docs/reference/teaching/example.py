@@ -25,8 +25,27 @@ short = {
 }
 
 # %% exams
-midterm = ["least-squares#pr-sums"]
-final = ["least-squares#pr-line"]
+midterm = [
+    "least-squares#pr-sums",
+    "inference#pr-anova",
+    "inference#pr-intervals",
+    "multiple-regression#pr-read-the-plane",
+    "categories-and-curves#pr-interaction",
+    "diagnostics#pr-one-point",
+    "comparing-models#pr-partial-f",
+]
+final = [
+    "multiple-regression#pr-anova-table",
+    "transformations#pr-back-from-logs",
+    "variable-selection#pr-scores",
+    "causal-claims#pr-like-with-like",
+    "odds-and-logit#pr-counts",
+    "fitting-logistic#pr-wald",
+    "deviance#pr-nested",
+    "effects#pr-two-scales",
+    "prediction#pr-screening",
+    "poisson#pr-claims",
+]
 
 taught = {week: chapters.split() for week, (chapters, _) in term.items()}
 for exam, weeks in [(midterm, range(1, 8)), (final, range(1, 15))]:
