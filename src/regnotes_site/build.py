@@ -33,12 +33,14 @@ from regnotes_site.outputs import runnable, search
 from regnotes_site.outputs.downloads import downloads
 from regnotes_site.outputs.practice import Practice, practice, practice_files
 from regnotes_site.outputs.runtimes import runtime_files
+from regnotes_site.outputs.slides import deck_files, make_deck, own_formulas
 from regnotes_site.outputs.web import Page, make_page
 from regnotes_site.outputs.wheel import wheel, wheel_name
 from regnotes_site.pages import outline
 from regnotes_site.pages.blocks import Document, Math
 from regnotes_site.pages.outline import Source
 from regnotes_site.pages.problems import place_problems
+from regnotes_site.pages.slides import SlideFunctions
 from regnotes_site.pages.template import fill
 from regnotes_site.pages.typeset import Typeset, math_files, plain_formulas, typeset
 
@@ -163,6 +165,10 @@ class Builder:
                         page = make_page(document, downloads(document, run, r, settings), settings)
                         page.practice = self._practice(source, book, drawn, shared, settings)
                         page.files |= runnable.r_inputs(document, r, settings)
+                        if slides := source.companion("slides"):
+                            functions = partial(SlideFunctions, chapter=document)
+                            deck = fill(slides, book, run, r, terms, functions)
+                            page.deck = make_deck(deck, document, settings)
                         self.made[source.path] = inputs, page
                         site.advice += out_of_order(document, run)
 
@@ -190,6 +196,7 @@ class Builder:
         found = [(p.source, b) for p in site.pages for b in p.document.blocks if type(b) is Math]
         for made in filter(None, (page.practice for page in site.pages)):
             found += [(made.source, math) for math in made.formulas.values()]
+        found += own_formulas(site.pages)
         site.math = typeset((math.formula for _, math in found), self.cache)
         for source, math in found:
             if error := site.math.errors.get(math.formula):
@@ -205,6 +212,7 @@ class Builder:
         site.files |= vendor.browser_files(name for page in site.pages for name in page.files)
         site.files |= runtime_files(page.body for page in site.pages)
         site.files |= math_files(site.math, self.cache)
+        site.files |= deck_files(site.pages, site.math, settings, site.errors)
         synonyms = terms if settings.publishes(settings.docs / "terms.tsv") else []
         site.files |= search.index_files(site.pages, site.math, synonyms)
         for page in site.pages:

@@ -7,9 +7,11 @@ from itertools import zip_longest
 
 from regnotes_site.common.files import BookError, line_at
 from regnotes_site.pages.outline import Source
+from regnotes_site.pages.slides import split_at_headings
 
 Items = list[tuple[str, int]]  # each with its line
 PLACED = re.compile(r"(?:<<|<% *call) *((?:cell|figure|table|equation)\(.*?\)) *[>%]>", re.DOTALL)
+SHOWN = re.compile(r"(?:<<|<% *call) *((?!ref\(|url_of\()\w+\(.*?\)) *[>%]>", re.DOTALL)
 QUOTED = re.compile(r"<<(?!\s*(?:ref|cell|equation|url_of)\()(.*?)>>", re.DOTALL)
 
 
@@ -22,7 +24,7 @@ def _differences(korean: Source, english: Source) -> Iterator[BookError]:
     """Sections, equations and cells match in order; a sentence may reorder its values."""
     pair = korean, english
     for kind, items in [
-        ("sections", _sections),
+        ("slides", _slides) if korean.kind == "slides" else ("sections", _sections),
         ("display equations", _equations),
         ("cells", _cells),
     ]:
@@ -45,6 +47,16 @@ def _differences(korean: Source, english: Source) -> Iterator[BookError]:
 
 def _sections(source: Source) -> Items:
     return [(f"#{m.id}", m.line) for m in source.landmarks if m.kind in ("section", "exercise")]
+
+
+def _slides(source: Source) -> Items:
+    """Each slide, with the blocks that it shows."""
+    items = []
+    for number, (heading, text) in enumerate(split_at_headings(source.text), 2):
+        shown = ", ".join("".join(call.split()).replace("'", '"') for call in SHOWN.findall(text))
+        line = line_at(source.text, heading.start())
+        items.append((f"slide {number} with {shown or 'lines alone'}", line))
+    return items
 
 
 def _equations(source: Source) -> Items:

@@ -28,9 +28,9 @@ def check_links(pages: Sequence[Page], files: Collection[str]) -> Iterator[BookE
     """Every link reaches a page, anchor or file, and nothing is loaded from another host."""
     ids = {page.source.url: anchors(page) for page in pages}
     broken = {page.source.url for page in pages if not page.body}
-    for page in pages:
+    for page in [*pages, *(page.deck for page in pages if page.deck)]:
         source = page.source
-        for id in {id for id in ids[source.url] if ids[source.url].count(id) > 1}:
+        for id in {id for id in anchors(page) if anchors(page).count(id) > 1}:
             yield BookError(
                 source.path, 0, f"the id {id!r} is used twice (is a cell placed twice?)"
             )

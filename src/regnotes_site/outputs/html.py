@@ -25,6 +25,7 @@ from regnotes_site.pages.blocks import OPTION_SIGNS, PLACEHOLDER, Block, Documen
 from regnotes_site.pages.numbers import PARTICLE
 from regnotes_site.pages.outline import Landmark
 
+DECK = "slides.html"  # beside its chapter
 EXTENSIONS = ["attr_list", "md_in_html", "smarty", "tables", "toc", "pymdownx.superfences"]
 # HTML waits in a list while Markdown runs. What stands alone sheds the <p> that Markdown gives it.
 HELD = re.compile("<p>\ue004\ue002(\\d+)\ue003</p>|\ue004?\ue002(\\d+)\ue003")
@@ -113,7 +114,9 @@ class HtmlRenderer:
 
     def title(self) -> str:
         chapter = self.source.chapter and self.words["chapter"].format(self.source.chapter)
-        eyebrow = self.alone(f'<p class="eyebrow">{chapter}</p>') if chapter else ""
+        deck = self.source.companion("slides") and f'<a href="{DECK}">{self.words["slides"]}</a>'
+        above = f"{chapter or ''}{deck or ''}"
+        eyebrow = above and self.alone(f'<p class="eyebrow">{above}</p>')
         return f"{eyebrow}# {self.source.title} {{#top}}"
 
     def block(self, block: Block) -> str | None:

@@ -23,6 +23,7 @@ class Page:
     toc: list[dict[str, Any]] = field(default_factory=list)
     files: dict[str, bytes] = field(default_factory=dict)
     practice: Practice | None = None
+    deck: "Page | None" = None  # its slides, whose blocks start with the page's own
 
     @property
     def source(self) -> Source:

@@ -30,6 +30,11 @@ USAGE = {
     **{name: f'<% call {name}("name") %>' for name in ("ask", "option", "hint")},
     **{box: f'<% call {box}("Title") %>' for box in ("fold", "note", "mistake")},
 }
+SLIDE_USAGE = {
+    **{name: f'<< {name}("name") >>' for name in ("figure", "table", "exercise")},
+    **{name: f'<< {name}("cell", lines=(1, 5)) >>' for name in ("code", "output")},
+    **{name: f'<< {name}("#section", 1) >>' for name in ("mistake", "note", "equation")},
+}
 # Habits from other tools, which Markdown would print as they stand or quietly swallow.
 FOREIGN_SYNTAX = {
     r"\{\{|\{%": "means nothing here: write << value >> and <% call … %>",
@@ -52,7 +57,7 @@ def fill(
     run: Run,
     r: dict[str, RCell],
     terms: list[list[str]],
-    kind: type[PageFunctions] = PageFunctions,
+    kind: Callable[..., PageFunctions] = PageFunctions,
     more: Callable[[Document], dict[str, Any]] = lambda _: {},
 ) -> Document:
     """A page or its companion, with the example's values the functions of `kind`, and `more`."""
@@ -99,7 +104,7 @@ class Template:
         except BookError:
             raise
         except jinja2.TemplateSyntaxError as error:
-            cause = f"bad template: {error.message}{_usage(source.text, error.lineno)}"
+            cause = f"bad template: {error.message}{_usage(source, error.lineno)}"
             raise BookError(source.path, error.lineno, cause) from None
         except Exception as error:
             frames = traceback.extract_tb(error.__traceback__)
@@ -110,14 +115,15 @@ class Template:
                 if source.kind == "index" and not self.functions.results:
                     cause += " (there is no example.py beside this page)"
             if missing or isinstance(error, TypeError | AttributeError):
-                cause += _usage(source.text, line)
+                cause += _usage(source, line)
             raise BookError(source.path, line, cause) from None
 
 
-def _usage(text: str, line: int) -> str:
+def _usage(source: Source, line: int) -> str:
     """How to write the function that a faulty line tries to call."""
+    text, usage = source.text, USAGE | SLIDE_USAGE if source.kind == "slides" else USAGE
     called = re.search(r"<[<%] *(?:call +)?(\w+)", "".join(text.split("\n")[line - 1 : line]))
-    return f"; the form is {USAGE[called[1]]}" if called and called[1] in USAGE else ""
+    return f"; the form is {usage[called[1]]}" if called and called[1] in usage else ""
 
 
 def _not_a_value(name: str) -> str:
