@@ -57,3 +57,24 @@ onset <- glmnet::glmnet(
   lambda = 0.05, thresh = 1e-16)
 onset_coef <- coef(onset)[, 1]
 round(onset_coef, 3)
+
+# %% cement
+cement <- read.csv("cement.csv")
+ridge_at <- function(d, penalty) coef(
+  MASS::lm.ridge(heat ~ ., d,
+    lambda = nrow(d) * penalty))
+leave_one <- function(d, method) sqrt(rowMeans(
+  rbind(sapply(seq_len(nrow(d)), function(i)
+    d$heat[i] - method(d[-i, ]) %*%
+      c(1, unlist(d[i, 1:4]))))^2))
+grid <- 10^seq(-4, 1, 0.05)
+scan <- function(d)
+  leave_one(d, function(e) ridge_at(e, grid))
+tuned <- function(d)
+  ridge_at(d, grid[which.min(scan(d))])
+ols <- function(d) coef(lm(heat ~ ., d))
+round(c(grid[which.min(scan(cement))],
+  min(scan(cement))), 3)
+round(c(leave_one(cement, ols),
+  leave_one(cement, tuned)), 2)
+round(rbind(ols(cement), tuned(cement))[, -1], 2)

@@ -311,8 +311,61 @@ pair_kept = pair / (pair + 0.1)
 pair_df = pair_kept.sum()
 twins = rn.ridge(x=np.c_[students["x"], students["x"]], y=students["y"], penalty=0.5)
 assert np.allclose(twins.coef.iloc[1:] * 2**0.5, five_b / 2.5)
-choices = [rn.lasso("progression ~ .", data, seed=seed) for seed in range(1, 11)]
+
+# %% some-penalties
+some = lasso.cv.iloc[6:66:10]
+listed = some.rename_axis("penalty")
+listed = listed.reset_index().round(2)
+print(listed.to_string(index=False))
+
+# %% drill-claims
+low_at = some["loss"].idxmin()
+low_loss, low_se, low_count = some.loc[low_at, ["loss", "se", "nonzero"]]
+simple_at = some.index[some["loss"] <= low_loss + low_se].max()
+simple_loss, simple_count = some.loc[simple_at, ["loss", "nonzero"]]
+assert low_at < simple_at < some.index.max() and simple_count < low_count
+two_gram = np.array([[1, 0.5], [0.5, 1]])
+two = square[:, :2] @ np.linalg.cholesky(two_gram).T
+unswept = np.linalg.solve(two_gram, [4, 2.2])
+swept = rn.lasso(x=two, y=two @ unswept, penalty=1).coef.to_numpy()[1:]
+assert np.allclose(swept, [3, 0])
+ideal = 10**2 / (25 * 2**2)
+tried = ideal * np.array([0.99, 1, 1.01])
+tried_errors = (10**2 / 25 + (tried * 2) ** 2) / (1 + tried) ** 2
+ideal_error = tried_errors[1]
+assert tried_errors.argmin() == 1 and np.isclose(ideal_error, 2)
+stacked = np.vstack([Z, np.sqrt(n * lam) * np.eye(k)])
+assert np.allclose(np.linalg.lstsq(stacked, np.r_[y, np.zeros(k)])[0], b_ridge)
+
+# %% seeds
+choices = []
+for s in range(1, 11):
+    one = rn.lasso(model, data, seed=s)
+    choices.append(one)
+    count = (one.coef.iloc[1:] != 0).sum()
+    print(f"{one.penalty:.2f} {count}")
+fitted = [one.fitted for one in choices]
+seed_r = np.corrcoef(fitted).min()
+print(f"{seed_r:.3f}")
+
+# %% cement
+cement = rn.data.load("cement")
+each = np.arange(13)
+usual = rn.lm("heat ~ .", cement)
+shrunk = rn.ridge("heat ~ .", cement, folds=each)
+tuned_rmse = shrunk.cv["loss"].min() ** 0.5
+print(f"{shrunk.penalty:.3f} {tuned_rmse:.2f}")
+honest_rmse = []
+for one in usual, shrunk:
+    mse = rn.cv(one, each).loss
+    honest_rmse.append(mse**0.5)
+print(np.round(honest_rmse, 2))
+for one in usual, shrunk:
+    print(one.coef.to_numpy()[1:].round(2))
+
+# %% analysis-claims
 seed_penalty = np.sort([fit.penalty for fit in choices])
 seed_count = np.sort([np.count_nonzero(fit.coef.iloc[1:]) for fit in choices])
-seed_r = np.corrcoef([fit.fitted for fit in choices]).min()
 assert seed_penalty[-1] > 5 * seed_penalty[0] and seed_count[0] < seed_count[-1] and seed_r > 0.99
+assert tuned_rmse < honest_rmse[1] and abs(honest_rmse[1] / honest_rmse[0] - 1) < 0.1
+assert shrunk.coef["x3"] < 0 < usual.coef["x3"]
