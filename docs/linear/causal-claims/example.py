@@ -285,8 +285,9 @@ assert np.isclose(coin_slope, 1 / 2 - 1)
 # %% two-rows
 two = ["treat", "treat:w"]
 V = varying.vcov(kind="HC3").loc[two, two]
-print(varying.coef[two].round(1).to_string())
-print(V.round().astype(int))
+shown = V.round().astype(int)
+shown.insert(0, "estimate", varying.coef[two])
+print(shown.round(1))
 
 # %% drill-claims
 without, given = np.array([[50, 60, 70, 80], [62, 68, 74, 80]])

@@ -366,8 +366,9 @@ class_deff = 1 + (25 - 1) * 0.1
 more_pupils, more_classes = 1000 / (1 + (50 - 1) * 0.1), 1000 / class_deff
 
 # %% jobless
+jobs = "rate ~ unemployment"
 for by in None, "state":
-    jobless = rn.lm("rate ~ unemployment", traffic, cluster=by)
+    jobless = rn.lm(jobs, traffic, cluster=by)
     print(jobless.tidy())
 
 # %% drill-claims
