@@ -1,5 +1,6 @@
 """Race regnotes against its peers, in Python and in R, after checking that the answers agree."""
 
+import statistics
 import subprocess
 import tempfile
 import time
@@ -11,7 +12,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from benchmarks.timing import Run, medians, row, timed
+from benchmarks.timing import Run, medians, row, timed, verdict
 
 Array: TypeAlias = NDArray[np.float64]
 Work: TypeAlias = Callable[[], Any] | str  # a Python call, or an R expression
@@ -89,6 +90,12 @@ class Contest:
         print(row(label, mine, fastest, times[fastest], target), flush=True)
         return mine
 
+    def geometric_mean(self, label: str, target: float) -> None:
+        """Print the mean of the ratios since `ratios` was last cleared."""
+        mean = statistics.geometric_mean(self.ratios)
+        cells = f"{mean:.2f}x | {target:g}x | {verdict(mean >= target)}"
+        print(f"| {label}, geometric mean | | | | {cells} |", flush=True)
+
     def _answer(self, work: Work) -> tuple[float, Array]:
         if isinstance(work, str):
             return self.r(work)
@@ -98,3 +105,7 @@ class Contest:
 
     def _run(self, work: Work) -> Run:
         return (lambda: self.r(work)[0]) if isinstance(work, str) else timed(work, self.clock)
+
+
+# By its name on the command line, a function of the contest and of the most rows to try.
+Sections: TypeAlias = dict[str, Callable[[Contest, float], None]]

@@ -47,9 +47,14 @@ def duration(seconds: float) -> str:
     return f"{seconds:.3g} s" if seconds >= 0.9995 else f"{seconds * 1e3:.3g} ms"
 
 
+def verdict(holds: bool) -> str:
+    """A cell of the last column."""
+    return "yes" if holds else "**no**"
+
+
 def row(work: str, ours: float, peer: str, theirs: float, target: float | None) -> str:
     """One Markdown row under `HEADER`. A row with no target is only reported."""
     ratio = theirs / ours
-    goal = ["", ""] if target is None else [f"{target:g}x", "yes" if ratio >= target else "**no**"]
+    goal = ["", ""] if target is None else [f"{target:g}x", verdict(ratio >= target)]
     cells = [work, duration(ours), peer, duration(theirs), f"{ratio:.2f}x", *goal]
     return f"| {' | '.join(cells)} |"
