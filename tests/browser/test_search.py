@@ -13,14 +13,40 @@ from regnotes_site.pages.outline import address
 from tests.browser.visiting import CHAPTER, language
 from tests.paths import DOCS
 
-# A language, a query, and the chapters of which one has to be among the first three pages.
-CASES = [fields for _, fields in read_rows(Path(__file__).with_name("search.tsv"))]
 LINKS = ".md-search-result__list .md-search-result__link"
-FIRST_PAGES = """async ([base, lang, queries]) => {
+STATUS = ".md-search-result__meta"
+ASK = """async ([base, lang, queries]) => {
+    const read = async (name) => (await fetch(`${base}search/${lang}${name}.json`)).json();
     const { searcher } = await import(`${base}assets/match.js`);
-    const search = searcher(await (await fetch(`${base}search/${lang}.json`)).json());
-    return queries.map((query) => search(query)[0]?.page.slug);
+    const search = searcher(await read(""), await read(".text"));
+    return queries.map(search).map(({ results, partial }) => ({
+        partial,
+        found: results.map(({ page, section }) => [page.slug, section.id]),
+    }));
 }"""
+
+
+def cases(name, lang):
+    """Each query, and the chapters or sections that answer it."""
+    rows = [fields for _, fields in read_rows(Path(__file__).with_name(name))]
+    return {query: answers.split() for each, query, answers in rows if each == lang}
+
+
+@pytest.fixture
+def ask(turn_to, base_url):
+    """Many queries at once, without the box."""
+
+    def answers(lang, queries):
+        found = turn_to("").page.evaluate(ASK, [base_url, lang, list(queries)])
+        return dict(zip(queries, found, strict=True))
+
+    return answers
+
+
+def is_right(answer, sections, within):
+    if sections == ["-"]:  # the book lacks the topic
+        return answer["partial"] or not answer["found"]
+    return any("#".join(each) in sections for each in answer["found"][:within])
 
 
 def search(page, query):
@@ -39,17 +65,76 @@ def slug(found):
 @pytest.mark.parametrize("lang", LANGUAGES)
 def test_the_cases(turn_to, lang):
     page, missed = turn_to(address("", lang), width=1280).page, {}
-    for query, chapters in [case[1:] for case in CASES if case[0] == lang]:
+    for query, chapters in cases("search.tsv", lang).items():
         found = search(page, query)
         assert {language(each) for each in found} <= {lang}
         assert not re.search(r"\\[a-z]|[_^]\{|\$\$", page.inner_text(".md-search-result"))
-        if not {slug(each) for each in found[:3] if "/" in each} & set(chapters.split()):
+        if not {slug(each) for each in found[:3] if "/" in each} & set(chapters):
             missed[query] = found[:3]
     assert missed == {}
 
 
+@pytest.mark.parametrize(("half", "floors"), [("tuning", (88, 94)), ("held_out", (88, 94))])
+def test_learners_queries_find_their_sections(ask, half, floors):
+    """The floors leave room for edits to the prose. `pytest -s` prints the rates."""
+    first = three = 0
+    for lang in LANGUAGES:
+        wanted = cases(f"search_{half}.tsv", lang)
+        for query, answer in ask(lang, wanted).items():
+            first += 1 if is_right(answer, wanted[query], 1) else 0
+            three += 1 if is_right(answer, wanted[query], 3) else 0
+    print(f"{half}: first {first}, in the first three {three}, of 100")
+    assert first >= floors[0]
+    assert three >= floors[1]
+
+
+def test_exercises_come_first_only_when_asked_for(ask):
+    practice = {"exercises", "practice"}
+    for lang, topics, asking in [
+        ("ko", ["분산분석", "오즈비", "다중공선성 진단"], ["연습문제", "오즈비 문제 풀이"]),
+        ("en", ["anova", "leverage", "odds ratio"], ["practice problems anova", "ch 8 homework"]),
+    ]:
+        answers = ask(lang, topics + asking)
+        assert [q for q, answer in answers.items() if answer["found"][0][1] in practice] == asking
+
+
+def test_a_page_shows_each_section_that_fits(ask):
+    found = ask("en", ["bootstrap interval"])["bootstrap interval"]["found"]
+    assert 1 < [page for page, _ in found].count("bootstrap") < len(found)
+
+
+def test_a_function_finds_its_entry(ask):
+    wanted = {"predict()": "fit-predict", "rn.glm": "glm", "lm(y ~ x)": "lm", "anova()": "anova"}
+    firsts = {query: answer["found"][0] for query, answer in ask("en", wanted).items()}
+    assert firsts == {query: ["api", entry] for query, entry in wanted.items()}
+
+
+def test_the_status_says_what_was_changed_or_left_out(turn_to):
+    page, words = turn_to("en/", width=1280).page, WORDS["en"]
+    assert search(page, "anvoa") == search(page, "anova")
+    expect(page.locator(STATUS)).not_to_contain_text(words["search_corrected"].format(""))
+    search(page, "anvoa")
+    expect(page.locator(STATUS)).to_contain_text(words["search_corrected"].format("anova"))
+    assert 0 < len(search(page, "quantile zzqxv regression residual")) <= 5
+    expect(page.locator(STATUS)).to_have_text(words["search_partial"])
+    expect(page.locator(LINKS).first).to_contain_text(words["search_missing"].format("zzqxv"))
+
+
+def test_results_come_before_the_text_and_keep_the_focus_after_it(visit):
+    page, held = visit("en/", width=1280).page, []
+    page.route("**/en.text.json", lambda route: held.append(route))
+    with page.expect_request("**/en.text.json"):
+        page.fill("input[name=query]", "normal equations")
+    first = page.locator(LINKS).first
+    expect(first).to_have_attribute("href", re.compile("#normal-equations$"))
+    page.keyboard.press("ArrowDown")
+    held[0].continue_()
+    expect(first.locator("p mark").first).to_be_visible()
+    expect(first).to_be_focused()
+
+
 @pytest.mark.parametrize("lang", LANGUAGES)
-def test_every_name_of_a_term_finds_its_chapter_first(turn_to, base_url, lang):
+def test_every_name_of_a_term_finds_its_chapter_first(ask, lang):
     rows = [fields for _, fields in read_rows(DOCS / "terms.tsv")]
     chapters = {}  # one name may belong to several terms
     for english, korean, variants, chapter in rows:
@@ -57,8 +142,8 @@ def test_every_name_of_a_term_finds_its_chapter_first(turn_to, base_url, lang):
             chapters.setdefault(name, set()).add(chapter)
     queries = [name for name in chapters if "" not in chapters[name]]
     assert len(queries) > len(rows)
-    firsts = turn_to("").page.evaluate(FIRST_PAGES, [base_url, lang, queries])
-    assert {q: hit for q, hit in zip(queries, firsts, strict=True) if hit not in chapters[q]} == {}
+    firsts = {query: answer["found"][0][0] for query, answer in ask(lang, queries).items()}
+    assert {query: hit for query, hit in firsts.items() if hit not in chapters[query]} == {}
 
 
 def test_forms_of_one_query_find_the_same_section(turn_to):
@@ -81,11 +166,12 @@ def test_forms_of_one_query_find_the_same_section(turn_to):
 
 def test_odd_queries_are_only_text(turn_to):
     page = turn_to("en/", width=1280).page
-    for query in ["<img src=x onerror=alert(1)>", "([*+\\", "__proto__", "😀", "ㅋㅋ", "a " * 500]:
+    odd = ["<img src=x onerror=alert(1)>", "([*+\\", "__proto__", "😀", "ㅋㅋ", "a " * 500]
+    for query in [*odd, "회귀" * 9 + "뷁뷁", "회귀" * 50, "anv'oa", "chapter 0"]:
         search(page, query)
         expect(page.locator(".md-search-result :is(img, script)")).to_have_count(0)
     assert search(page, "zzqxv") == search(page, "김치찌개") == []
-    expect(page.locator(".md-search-result__meta")).to_have_text(WORDS["en"]["search_none"])
+    expect(page.locator(STATUS)).to_have_text(WORDS["en"]["search_none"])
 
 
 def test_a_half_typed_syllable_keeps_the_results(visit):
@@ -112,7 +198,7 @@ def test_by_keyboard(visit, base_url):
     expect(page.locator(".md-search-result__list")).to_have_attribute(
         "data-query", "normal equations"
     )
-    assert reader.fetched("/search/") == [base_url + "search/en.json"]
+    assert reader.fetched("/search/") == [f"{base_url}search/en{n}.json" for n in ("", ".text")]
     page.keyboard.press("ArrowDown")
     expect(links.first).to_be_focused()
     assert reader.serious_findings(".md-search") == []

@@ -130,8 +130,11 @@ _WORDS = {
     "search_hint": ("한국어나 영어로 찾는다", "Search in English or Korean"),
     "search_loading": ("색인을 내려받는 중", "Loading the index"),
     "search_failed": ("색인을 내려받지 못했다", "The index could not be loaded"),
-    "search_found": ("찾은 페이지 {}개", "Pages found: {}"),
-    "search_none": ("찾은 페이지가 없다", "Nothing found"),
+    "search_found": ("찾은 절 {}개", "Sections found: {}"),
+    "search_partial": ("검색어의 일부만 일치한다", "Only part of the query matches"),
+    "search_missing": ("이 절에 없는 말: {}", "Not in this section: {}"),
+    "search_corrected": ("고쳐서 찾은 말: {}", "Spelling read as: {}"),
+    "search_none": ("찾은 내용이 없다", "Nothing found"),
     "other_language": ("English", "한국어"),
     "scheme": ("밝은 화면과 어두운 화면 전환", "Switch between light and dark"),
 }

@@ -10,14 +10,30 @@ function element(tag, className, ...children) {
   return made;
 }
 
-function item({ page, section, mark, excerpt }) {
+function item({ page, section, mark, excerpt, missing }, words) {
   const marked = (tag, text) => element(tag, "", ...mark(text).map((part, i) => (i % 2 ? element("mark", "", part) : part)));
-  const title = marked("h1", page.chapter ? `${page.chapter}. ${page.title}` : page.title);
-  const heading = section.id && marked("h2", section.headings[0]);
-  const article = element("article", "md-search-result__article md-typeset", title, heading, marked("p", excerpt));
+  const title = page.chapter ? `${page.chapter}. ${page.title}` : page.title;
+  const headings = section.id ? [marked("small", title), marked("h2", section.headings[0])] : [marked("h2", title)];
+  const lacks = missing.length ? [element("small", "", words.search_missing.replace("{}", () => missing.join(", ")))] : [];
+  const article = element("article", "md-search-result__article md-typeset", ...headings, marked("p", excerpt), ...lacks);
   const link = element("a", "md-search-result__link", article);
   link.href = new URL(page.url + (section.id && `#${section.id}`), root);
   return element("li", "md-search-result__item", link);
+}
+
+function verdict({ results, partial, corrected }, words) {
+  if (!results.length) return words.search_none;
+  const count = partial ? words.search_partial : words.search_found.replace("{}", results.length);
+  return corrected.length ? `${count} · ${words.search_corrected.replace("{}", corrected.join(", "))}` : count;
+}
+
+// The outline comes first and has the network to itself: it answers most queries while the text arrives.
+async function load(onOutline) {
+  const read = async (name) => (await fetch(new URL(`search/${document.documentElement.lang}${name}.json`, root))).json();
+  const [{ searcher }, outline] = await Promise.all([import("./match.js"), read(""), import("./query.js"), import("./words.js")]);
+  const texts = read(".text");
+  onOutline(searcher(outline));
+  return searcher(outline, await texts);
 }
 
 function setOpen(open) {
@@ -25,26 +41,39 @@ function setOpen(open) {
 }
 
 export function connectSearch(words) {
-  let loading;
-  const load = async () => {
-    const index = fetch(new URL(`search/${document.documentElement.lang}.json`, root));
-    const [{ searcher }, response] = await Promise.all([import("./match.js"), index]);
-    return searcher(await response.json());
-  };
+  let loading, searchOutline;
+
+  function show(results) {
+    const focused = list.contains(document.activeElement) && document.activeElement.href;
+    list.replaceChildren(...results.map((result) => item(result, words)));
+    if (focused) ([...list.querySelectorAll("a")].find(({ href }) => href === focused) ?? input).focus();
+    else box.querySelector(".md-search__scrollwrap").scrollTop = 0;
+  }
+
+  // Without the text, a word may only seem to be misspelt or missing.
+  function showEarly() {
+    const { results, partial, corrected } = searchOutline(input.value.trim());
+    show(partial || corrected.length ? [] : results);
+  }
 
   async function update({ isComposing } = {}) {
     if (!loading) status.textContent = words.search_loading;
-    const search = await (loading ??= load()).catch(() => (loading = undefined));
+    loading ??= load((search) => {
+      searchOutline = search;
+      showEarly();
+    });
+    if (searchOutline) showEarly();
+    const search = await loading.catch(() => (loading = undefined));
+    searchOutline = undefined;
     if (!search) return void (status.textContent = words.search_failed);
     const query = input.value.trim();
-    const results = search(query);
+    if (query === list.dataset.query) return; // every key pressed while loading ends up here
+    const found = search(query);
     // A syllable that is still being typed is no reason to take the last results away.
-    if (isComposing && query && (query.length < 2 || !results.length)) return;
-    list.replaceChildren(...results.map(item));
+    if (isComposing && query && (query.length < 2 || !found.results.length)) return;
+    show(found.results);
     list.dataset.query = query;
-    const count = results.length ? words.search_found.replace("{}", results.length) : words.search_none;
-    status.textContent = query ? count : words.search_hint;
-    box.querySelector(".md-search__scrollwrap").scrollTop = 0;
+    status.textContent = query ? verdict(found, words) : words.search_hint;
   }
 
   input.addEventListener("focus", () => {
