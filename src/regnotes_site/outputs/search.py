@@ -20,7 +20,7 @@ from regnotes_site.pages.typeset import Formula, Typeset
 # What is on the page but is not its text, by class.
 NOT_INDEXED = {
     *("headerlink", "eyebrow", "label", "save", "equation", "take-away"),
-    *("controls", "toolbar", "tabbed-labels", "output", "data", "numeric"),
+    *("controls", "toolbar", "tabbed-labels", "output", "data", "numeric", "answer", "option"),
 }
 # Parts of a chapter that return to a topic and do not teach it, by how their heading's id starts.
 KINDS = {
@@ -171,7 +171,8 @@ class _Reader(HTMLParser):
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         attributes, part = dict(attrs), tag
         classes, section = set((attributes.get("class") or "").split()), self.sections[-1]
-        if tag in ("script", "style") or NOT_INDEXED & classes or "skipped" in self.open:
+        unseen = tag in ("script", "style") or "hidden" in attributes or NOT_INDEXED & classes
+        if unseen or "skipped" in self.open:
             part = "skipped"
         elif tag == "strong":
             section.bold.append("")
