@@ -20,17 +20,8 @@ from regnotes_site.pages.typeset import Formula, Typeset
 # What is on the page but is not its text, by class.
 NOT_INDEXED = {
     *("headerlink", "eyebrow", "label", "save", "equation", "take-away"),
-    *(
-        "controls",
-        "toolbar",
-        "tabbed-labels",
-        "output",
-        "data",
-        "numeric",
-        "answer",
-        "option",
-        "grade",
-    ),
+    *("controls", "toolbar", "tabbed-labels", "output", "data", "names", "needs"),
+    *("numeric", "answer", "option", "grade"),
 }
 # Parts of a chapter that return to a topic and do not teach it, by how their heading's id starts.
 KINDS = {
