@@ -42,7 +42,7 @@ export const HINTS = groups(`
 // These ask for one kind of section, as outputs/search.py marks them.
 export const PARTS = {
   exercises: group(`exercises,practice,practice problems,practice questions,problems,problem set,homework,quiz,exam,exam questions,solutions,
-    연습문제,연습,문제 풀이,기출,기출문제,과제,퀴즈,시험 문제,예상 문제,중간고사,기말고사,해답`),
+    연습문제,연습,문제 풀이,기출,기출문제,과제,퀴즈,시험 문제,예상 문제,해답`),
   example: group("by hand,worked example,manually,손으로,손으로 풀기,손으로 푸는,손계산,손풀이,수기 계산,예제"),
   summary: group("summary,recap,key points,요약,요점"),
   reading: group("further reading,references,bibliography,참고문헌,더 읽을거리"),
