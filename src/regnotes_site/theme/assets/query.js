@@ -9,6 +9,7 @@ const CODE = /([a-z][\w.]*\w)\(\)?(?![\w^])|([a-z]\w*\w(?:\.[a-z]|_)[\w.]*\w)|([
 const CHAPTER = /\bch(?:apter|\.)? ?(\d+)\b|제?(\d+) ?장의?(?![가-힣])/;
 
 const key = (text) => tokens(text.normalize("NFKC")).map(stem).join("");
+const letters = (text) => text.normalize("NFD"); // so that 제고 is the start of 제곱
 const core = (name) => name.replace(/^method of | method$/, ""); // as prose says it
 const isAbbreviation = (name) => /^[A-Z]{2,}$/.test(name);
 
@@ -56,7 +57,7 @@ export function queryReader(terms, found, vocabulary) {
   function asMostOfTerm(text) {
     const form = bareForms(text).at(-1);
     const start = key(form);
-    const begun = termNames.filter(({ key }) => key.startsWith(start) && start.length >= 0.6 * key.length);
+    const begun = termNames.filter(({ key }) => key[0] === start[0] && start.length >= 0.6 * key.length && letters(key).startsWith(letters(start)));
     return (HANGUL.test(form) ? start.length > 2 : form.includes(" ") && start.length > 4) && begun.length > 0 && idea(form, "term", meaningsOf(begun));
   }
 
@@ -76,7 +77,6 @@ export function queryReader(terms, found, vocabulary) {
 
   // A word that is still being typed. On the way to 최소제곱, the ㄱ of 곱 first lands under 제.
   function asUnfinished(word) {
-    const letters = (text) => text.normalize("NFD");
     const open = word.slice(0, -1) + letters(word.at(-1)).slice(0, 2).normalize("NFC");
     const starts = [letters(key(word)), ...(open.length > 2 ? [letters(key(open))] : [])];
     const begun = meaningsOf(termNames.filter(({ key }) => starts.some((start) => letters(key).startsWith(start))));
