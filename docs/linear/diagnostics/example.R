@@ -72,7 +72,8 @@ found <- sapply(models, function(model) {
   food <- lm(model, engel)
   D <- cooks.distance(food)
   rest <- lm(model, engel[-which.max(D), ])
-  c(lmtest::bptest(food)$statistic, D = max(D),
+  e2 <- lm(resid(food)^2 ~ food$model[[2]])
+  c(BP = nrow(engel) * summary(e2)$r.squared, D = max(D),
     with = coef(food)[[2]], without = coef(rest)[[2]])
 })
 engel_bp <- found["BP", ]

@@ -269,22 +269,27 @@ print(wool_ss.round(1))
 
 # %% smoking
 births = rn.data.load("birthwt")
-print(births.groupby(["race", "smoke"]).size().unstack())
-both = rn.lm("bwt ~ factor(race) * smoke", births)
+cells = births.groupby(["race", "smoke"])
+print(cells.size().unstack())
+model = "bwt ~ factor(race) * smoke"
+both = rn.lm(model, births)
 smoke_table = rn.anova(both, type=2)
-print(smoke_table[["df", "statistic", "pvalue"]])
-additive = rn.lm("bwt ~ factor(race) + smoke", births)
+print(smoke_table[["df", "pvalue"]])
+model = "bwt ~ factor(race) + smoke"
+additive = rn.lm(model, births)
 smoke_gap = additive.coef["smoke"]
-smoke_limits = additive.confint().loc["smoke"].to_numpy()
-smoke_raw = rn.lm("bwt ~ smoke", births).coef["smoke"]
-print(np.round([smoke_gap, *smoke_limits, smoke_raw]))
+low, high = additive.confint().loc["smoke"]
+alone = rn.lm("bwt ~ smoke", births)
+smoke_raw = alone.coef["smoke"]
+print(np.round([smoke_gap, low, high]))
+print(round(smoke_raw))
 
 # %% exercise-claims
 galton_test, galton_r2, plant_r2 = galton_lack.iloc[1].to_dict(), heights_line.r2, straight.r2
 assert galton_test["pvalue"] > 0.1 and galton_r2 < plant_r2
 assert np.isclose(*wool_ss[0]) and wool_ss[1, 1] > 1.1 * wool_ss[1, 0]
 assert (looms.iloc[:4][["wool", "tension"]] == ["A", "low"]).all(axis=None)
-smoke_mixed = smoke_table["pvalue"].iloc[2]
+smoke_mixed, smoke_limits = smoke_table["pvalue"].iloc[2], [low, high]
 assert smoke_mixed > 0.05 and smoke_gap < smoke_raw < 0 and smoke_limits[1] < 0
 assert (births.groupby("race")[["smoke", "bwt"]].mean().idxmax() == 1).all()
-assert (births.groupby(["race", "smoke"]).size() <= 12).sum() == 2
+assert (cells.size() <= 12).sum() == 2
