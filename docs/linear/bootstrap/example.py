@@ -21,7 +21,9 @@ assert hc3 > 4 * usual_se
 fig, ax = plt.subplots()
 for line in lines:
     ax.plot(ends, np.polyval(line, ends), color="C7", lw=0.6, alpha=0.6)
-ax.scatter(x, y, s=12 * shown[-1], alpha=0.6, zorder=3)
+for times in range(1, shown[-1].max() + 1):  # dots of one size share a path, for a lighter file
+    these = shown[-1] == times
+    ax.scatter(x[these], y[these], s=12 * times, color="C0", alpha=0.6, zorder=3)
 left_out = shown[-1] == 0
 ax.scatter(x[left_out], y[left_out], s=10, marker="x", lw=0.6, color="C7", zorder=3)
 ax.plot(ends, np.polyval(lines[-1], ends), color="C1", zorder=4)
