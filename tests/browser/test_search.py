@@ -133,6 +133,18 @@ def test_results_come_before_the_text_and_keep_the_focus_after_it(visit):
     expect(first).to_be_focused()
 
 
+def test_enter_opens_an_early_result(visit, base_url):
+    page = visit("en/", width=1280).page
+    page.evaluate("""() => {
+        const real = fetch;
+        fetch = (url) => (`${url}`.endsWith("text.json") ? new Promise(() => {}) : real(url));
+    }""")
+    page.fill("input[name=query]", "normal equations")
+    expect(page.locator(LINKS).first).to_be_visible()
+    page.keyboard.press("Enter")
+    expect(page).to_have_url(f"{base_url}en/{CHAPTER}#normal-equations")
+
+
 @pytest.mark.parametrize("lang", LANGUAGES)
 def test_every_name_of_a_term_finds_its_chapter_first(ask, lang):
     rows = [fields for _, fields in read_rows(DOCS / "terms.tsv")]

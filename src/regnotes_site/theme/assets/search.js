@@ -93,7 +93,7 @@ export function connectSearch(words) {
   });
   form.addEventListener("submit", async (event) => {
     event.preventDefault();
-    await update();
+    if (!searchOutline || !list.children.length) await update(); // an early result need not wait for the text
     list.querySelector("a")?.click();
   });
   list.addEventListener("click", () => {
