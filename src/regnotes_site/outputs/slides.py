@@ -26,7 +26,11 @@ from regnotes_site.pages.typeset import Formula, Typeset
 
 EXHIBITS = (blocks.Figure, blocks.Table, blocks.Cell)
 ALIGNED = re.compile(r"(?s)\\begin\{aligned\}((?:(?!\\begin).)*)\\end\{aligned\}([.,]?)")
-CONTINUED = re.compile(r"\\\\\s*&\s*(?:\\q?quad\b\s*)+")
+INDENT, OPERATOR = r"(?:\s*\\q?quad\b)", r"(?:[+-]|\\(?:times|cdot|pm)\b)"
+# A row that goes on from the last: it starts with a relation, or is indented before an operator.
+CONTINUED = re.compile(
+    rf"(?s)&(?:{INDENT}*\s*(?=[=<>]|\\(?:approx|sim|[lg]eq?)\b)|{INDENT}+\s*(?={OPERATOR}))(.*)"
+)
 
 
 def _macros() -> Any:
@@ -127,15 +131,12 @@ def unbroken(tex: str) -> str:
     rows = [row.strip() for row in aligned[1].split(r"\\") if row.strip()]
     if any(row.count("&") != 1 or row.startswith("[") for row in rows):
         return tex
-    if (len(rows) == 2 and rows[1].startswith("&")) or all(r.startswith("&") for r in rows):
-        steps = [re.sub(r"^\s*(?:\\q?quad\b\s*)+", "", row.replace("&", "")) for row in rows]
-        continues = [
-            bool(re.match(r"[=+<>-]|\\(approx|times|cdot|sim|[lg]eq?|pm)\b", s)) for s in steps
-        ]
-        if all(continues[1:]) and len(rows) <= 3:
+    if len(rows) == 2 or (len(rows) == 3 and rows[0].startswith("&")):
+        rest = [CONTINUED.match(row) for row in rows[1:]]
+        if all(rest):
+            steps = [rows[0].replace("&", ""), *(found[1] for found in rest if found)]
             return " ".join(steps) + aligned[2]
-    joined = re.sub(CONTINUED.pattern + r"(?=[+-]|\\times\b)", " ", aligned[1])
-    return tex.replace(aligned[1], joined)
+    return re.sub(rf"\\\\\s*&{INDENT}+\s*(?={OPERATOR})", " ", tex)
 
 
 def own_formulas(pages: Sequence[Page]) -> list[tuple[Source, blocks.Math]]:

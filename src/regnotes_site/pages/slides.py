@@ -17,7 +17,7 @@ from regnotes_site.pages.outline import CODE, HEADING, Source
 
 HEADINGS = re.compile(f"{CODE}|{HEADING}", re.MULTILINE)
 SENTENCE_END = re.compile(r"(?<![A-Z]\.)(?<!e\.g\.)(?<!i\.e\.)(?<=[.?!])\s+(?![a-z])")
-SUMMARY_COLUMNS = 430  # of text on one slide, where a Hangul syllable takes two
+SUMMARY_POINTS = 3  # on one slide
 Lines = Sequence[int] | None
 
 
@@ -58,11 +58,11 @@ class SlideFunctions(PageFunctions):
         found = [b for b in self._within(target) if isinstance(b, blocks.Equation) and not b.number]
         return self.add(_nth(found, nth, "unnumbered equation", target))
 
-    def mistake(self, section: str, nth: int = 1, *, caller: Body | None = None) -> Filled:  # type: ignore[override]
+    def mistake(self, section: str, nth: int = 1, *, caller: Body | None = None) -> Filled:
         """A section's box, a sentence to a line. As a `call`, its title over the caller's lines."""
         return self._box("mistake", section, nth, caller)
 
-    def note(self, section: str, nth: int = 1, *, caller: Body | None = None) -> Filled:  # type: ignore[override]
+    def note(self, section: str, nth: int = 1, *, caller: Body | None = None) -> Filled:
         return self._box("note", section, nth, caller)
 
     def question(self) -> Filled:
@@ -155,8 +155,7 @@ def summary_slides(chapter: Document) -> list[tuple[str, str]]:
     heading, text = summary
     points = re.findall(r"(?m)^(?:[-*+]|\d+\.) .*(?:\n(?![-*+] |\d+\. ).+)*", text)
     points = points or re.split(r"\n\s*\n", text.strip())
-    columns = sum(map(len, points)) + len(re.findall("[가-힣]", "".join(points)))
-    count = min(len(points), math.ceil(columns / SUMMARY_COLUMNS))
+    count = math.ceil(len(points) / SUMMARY_POINTS)
     slides = defaultdict(list)
     for index, point in enumerate(points):
         slides[index * count // len(points) + 1].append(point)

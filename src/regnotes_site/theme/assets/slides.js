@@ -4,6 +4,7 @@ const TEXT = { least: 24, most: 34, last: 10 }; // pixels; `last` is only for a 
 const SCALE = { least: 1.3, most: 2.5, last: 0.5 }; // pixels to a figure's point
 const TALL = 650; // the height that a figure may take beside the heading
 const charts = new URL("chart.js", document.currentScript.src);
+const saved = document.body.classList.toggle("saved", location.protocol === "file:");
 const all = (selector, within = document) => [...within.querySelectorAll(selector)];
 const between = (from, to, share) => from + (to - from) * share;
 
@@ -126,7 +127,7 @@ async function start() {
   const language = document.querySelector(".language");
   const arrived = () => {
     language.hash = `/${Reveal.getIndices().h + 1}`;
-    if (location.protocol !== "file:") startCharts();
+    if (!saved) startCharts();
   };
   Reveal.on("slidechanged", arrived);
   arrived();
