@@ -18,9 +18,11 @@ from regnotes_site.common.cache import Cache, digest
 from regnotes_site.common.files import (
     COMPANION_NAMES,
     LANGUAGES,
+    NOTEBOOK_NAMES,
     PAGE_NAMES,
     BookError,
     line_at,
+    page_files,
     read_terms,
 )
 from regnotes_site.common.paths import DATA
@@ -30,7 +32,7 @@ from regnotes_site.examples.cells import GENERATORS, Run
 from regnotes_site.examples.reads import state
 from regnotes_site.examples.runner import run_examples
 from regnotes_site.outputs import runnable, search
-from regnotes_site.outputs.downloads import downloads
+from regnotes_site.outputs.downloads import downloads, notebook_download
 from regnotes_site.outputs.practice import Practice, practice, practice_files
 from regnotes_site.outputs.runtimes import runtime_files
 from regnotes_site.outputs.slides import deck_files, make_deck, own_formulas
@@ -38,6 +40,7 @@ from regnotes_site.outputs.web import Page, make_page
 from regnotes_site.outputs.wheel import wheel, wheel_name
 from regnotes_site.pages import outline
 from regnotes_site.pages.blocks import Document, Math
+from regnotes_site.pages.notebook_page import fill_notebook
 from regnotes_site.pages.outline import Source
 from regnotes_site.pages.problems import place_problems
 from regnotes_site.pages.slides import SlideFunctions
@@ -118,7 +121,10 @@ class Builder:
         # An example that writes a file in docs/ sets off a rebuild, which must not run it again.
         edit = self.edit[0] if self.edit[1] == self._state(settings) else uuid.uuid4().hex
         self.edit = edit, None
+        pages = {folder: page_files(settings.docs / folder) for folder in settings.folders}
+        notebooks = {f: pair for f, pair in pages.items() if pair["en"].name in NOTEBOOK_NAMES}
         scripts = [*paths.values(), *generators.values()]
+        scripts += [path for pair in notebooks.values() for path in pair.values() if path.exists()]
         runs = run_examples(scripts, settings.docs, self.cache, settings.time_limit, edit)
         for path, run in runs.items():
             self.read = self.read | run.reads.paths
@@ -128,7 +134,7 @@ class Builder:
         return {
             folder: runs[paths[folder]] if folder in paths else Run(settings.docs / folder)
             for folder in settings.folders
-        }
+        } | {folder: _as_one(pair, runs) for folder, pair in notebooks.items()}
 
     def _state(self, settings: Settings) -> object:
         return {name: state("status", name) for name in {*map(str, settings.files), *self.read}}
@@ -159,6 +165,12 @@ class Builder:
                 inputs = (shared, source, run, drawn, r, beside[source.path.parent])
                 with site.collecting():
                     if self.made.get(source.path, [None])[0] != inputs:
+                        if source.notebook:
+                            document, pictures = fill_notebook(source, run.results_in(source.lang))
+                            page = make_page(document, notebook_download(source), settings)
+                            page.files |= pictures
+                            self.made[source.path] = inputs, page
+                            continue
                         book = [other for other in sources if other.lang == source.lang]
                         problems = partial(place_problems, book=book, drawn=drawn.variants)
                         document = fill(source, book, run, r, terms, more=problems)
@@ -188,7 +200,9 @@ class Builder:
         pages = {source.path: Page(Document(source)) for source in sources}
         pages |= {path: page for path, (_, page) in self.made.items()}
         paths = [
-            settings.docs / folder / name for folder in settings.folders for name in PAGE_NAMES
+            path
+            for folder in settings.folders
+            for path in page_files(settings.docs / folder).values()
         ]
         site.pages = [pages[path] for path in dict.fromkeys(paths) if path in pages]
 
@@ -227,8 +241,10 @@ class Builder:
 def read_sources(settings: Settings, site: Site) -> list[Source]:
     docs, sources, chapters = settings.docs, [], 0
     in_nav = {docs / folder for folder in settings.folders}
-    for path in sorted(path for path in settings.files if path.suffix == ".md"):
-        if path.name not in PAGE_NAMES + COMPANION_NAMES:
+    for path in sorted(
+        path for path in settings.files if path.suffix == ".md" or path.name in NOTEBOOK_NAMES
+    ):
+        if path.name not in PAGE_NAMES + NOTEBOOK_NAMES + COMPANION_NAMES:
             cause = "a page is a folder that holds index.ko.md and index.en.md"
             site.errors.append(BookError(path, 0, cause))
         elif path.parent not in in_nav:
@@ -243,6 +259,12 @@ def read_sources(settings: Settings, site: Site) -> list[Source]:
                 chapter = chapters if numbered else 0
                 sources.append(outline.read_source(docs, folder, lang, chapter, settings.files))
     return sources
+
+
+def _as_one(pair: dict[str, Path], runs: dict[Path, Run]) -> Run:
+    """The runs of a page's two notebooks, in the form of an example's run in both languages."""
+    korean, english = (runs.get(path, Run(path)) for path in pair.values())
+    return replace(english, korean=korean.results, error=english.error or korean.error)
 
 
 def _terms(settings: Settings) -> list[list[str]]:

@@ -9,17 +9,20 @@ from pathlib import Path
 
 from regnotes_site.checks.translations import RECORD, VARIABLE, passages, record_text
 from regnotes_site.common.cache import Cache
-from regnotes_site.common.files import LANGUAGES, BookError, read_text
+from regnotes_site.common.files import LANGUAGES, BookError, page_files, read_text
 from regnotes_site.examples.runner import run_examples
 from regnotes_site.pages.outline import find_folders, read_source
 
 
 def confirm(folder: Path) -> None:
-    if not (folder / "index.en.md").exists():
+    page = page_files(folder)["en"]
+    if page.suffix == ".ipynb":
+        return  # a notebook has no passages
+    if not page.exists():
         cause = "no index.en.md here: name a page's folder, as in docs/lines, or run beside docs/"
         raise BookError(folder, 0, cause)
     # The home page's folder is the outermost one that holds a page.
-    docs = [f for f in (folder, *folder.parents) if (f / "index.en.md").exists()][-1]
+    docs = [f for f in (folder, *folder.parents) if page_files(f)["en"].exists()][-1]
     name = folder.relative_to(docs).as_posix()
     sources = [read_source(docs, name, lang, 0, {*folder.iterdir()}) for lang in LANGUAGES]
     example, values = folder / "example.py", {}

@@ -57,7 +57,8 @@ class ReadyPage(MkDocsPage):
 
     def __init__(self, page: Page, site: Site, config: MkDocsConfig, notice: str) -> None:
         source = self.source = page.source
-        name = source.path.relative_to(config.docs_dir).as_posix()
+        # MkDocs takes only a .md file for a page.
+        name = source.path.with_suffix(".md").relative_to(config.docs_dir).as_posix()
         file = File.generated(config, name, content="", inclusion=InclusionLevel.NOT_IN_NAV)
         file.dest_uri = source.url + "index.html"
         super().__init__(escape(source.numbered_title, quote=False), file, config)

@@ -8,6 +8,7 @@ from pathlib import Path
 
 LANGUAGES = ("ko", "en")
 PAGE_NAMES = [f"index.{lang}.md" for lang in LANGUAGES]
+NOTEBOOK_NAMES = [f"index.{lang}.ipynb" for lang in LANGUAGES]  # the other way to write a page
 COMPANIONS = ("problems", "slides")  # a page may have these beside it, as in slides.ko.md
 COMPANION_NAMES = [f"{kind}.{lang}.md" for kind in COMPANIONS for lang in LANGUAGES]
 
@@ -21,6 +22,13 @@ class BookError(Exception):
 
     def __str__(self) -> str:
         return f"{shown_path(self.path)}{f':{self.line}' if self.line else ''}: {self.cause}"
+
+
+def page_files(folder: Path) -> dict[str, Path]:
+    """Where each language of a folder's page is, or should be. Markdown comes before notebooks."""
+    kinds = (PAGE_NAMES, NOTEBOOK_NAMES)
+    names = next((k for k in kinds if any((folder / name).exists() for name in k)), PAGE_NAMES)
+    return {lang: folder / name for lang, name in zip(LANGUAGES, names, strict=True)}
 
 
 def shown_path(path: Path) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 from unicodedata import normalize
 
-from regnotes_site.common.files import PAGE_NAMES
+from regnotes_site.common.files import NOTEBOOK_NAMES, PAGE_NAMES, page_files
 
 
 def published(
@@ -32,7 +32,8 @@ def published(
         return any(map(excluded, places[name] | spellings))
 
     shown = {name for name in names if not hidden_by_name(name)}
-    pages = [name for name in names if posixpath.basename(name) in PAGE_NAMES]
+    pages = [name for name in names if posixpath.basename(name) in PAGE_NAMES + NOTEBOOK_NAMES]
+    pages = [name for name in pages if docs / name in page_files((docs / name).parent).values()]
     folders = {posixpath.dirname(name) for name in pages}
     hidden = {posixpath.dirname(name) for name in pages if name not in shown}
 

@@ -7,7 +7,8 @@ from html import unescape
 from pathlib import Path
 from typing import Any
 
-from regnotes_site.common.files import BookError, line_at, read_text
+from regnotes_site.common.files import NOTEBOOK_NAMES, BookError, line_at, read_text
+from regnotes_site.examples.notebook_file import read_notebook
 from regnotes_site.examples.reads import Reads
 
 GENERATORS = "problems.py"
@@ -35,12 +36,14 @@ class Cell:
 
 @dataclass(frozen=True)
 class Displayed:
-    """One output of a notebook's cell: text, or the inside of an HTML table and its notes."""
+    """One output of a notebook's cell: text, the inside of a table and its notes, or any HTML."""
 
     text: str = ""
     table: str = ""
     above: tuple[str, ...] = ()
     below: tuple[str, ...] = ()
+    html: str = ""
+    media_type: str = ""  # what Jupyter made the HTML from
 
     @classmethod
     def from_html(cls, html: str) -> "Displayed":
@@ -121,6 +124,12 @@ class Run:
 
 def read_cells(path: Path) -> list[Cell]:
     """The cells of a Python or R script in the percent format, or of a notebook headed alike."""
+    if path.name in NOTEBOOK_NAMES:
+        return [
+            Cell(c.name, 0, c.source, expects="Exception" if "raises-exception" in c.tags else "")
+            for c in read_notebook(path)
+            if c.kind == "code" and "skip-execution" not in c.tags
+        ]
     text = read_text(path)
     if path.suffix == ".ipynb":
         try:

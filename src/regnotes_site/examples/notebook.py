@@ -7,7 +7,6 @@ from another host. Hidden cells between the real ones save the figures and value
 import json
 import os
 import pickle
-import re
 import tempfile
 import warnings
 from pathlib import Path
@@ -38,46 +37,54 @@ class Observer:
         self.file.write_bytes(pickle.dumps(self.session.run))
 
 
-def run_notebook(job: Job) -> Run:
-    # Imported here because they take a second, and only labs need them.
+def executed(plan: list[tuple[str, str, list[str]]], folder: Path) -> Any:
+    """mkdocs-jupyter's page, parsed, for code cells with these ids, sources and tags."""
+    # Imported here because they take a second, and only notebooks need them.
     import nbformat
     from bs4 import BeautifulSoup
     from mkdocs_jupyter.convert import nb2html
+
+    notebook = folder / "lab.ipynb"
+    # Our own Jupyter settings, in place of the author's.
+    settings = {
+        "KernelManager": {"transport_encryption": "auto"},
+        # Timing splits printed text into pieces. By default they are joined before the run.
+        "Exporter": {
+            "default_preprocessors": [
+                "nbconvert.preprocessors.ExecutePreprocessor",
+                "nbconvert.preprocessors.CoalesceStreamsPreprocessor",
+            ]
+        },
+        "CoalesceStreamsPreprocessor": {"enabled": True},
+    }
+    (folder / "jupyter_nbconvert_config.json").write_text(json.dumps(settings))
+    os.environ["JUPYTER_CONFIG_DIR"] = str(folder)
+    v4: Any = nbformat.v4
+    planned = [
+        v4.new_code_cell(source, id=id, metadata={"tags": tags}) for id, source, tags in plan
+    ]
+    notebook.write_text(v4.writes(v4.new_notebook(cells=planned)), encoding="utf-8")
+    html = nb2html(str(notebook), execute=True, kernel_name="python3", allow_errors=False)
+    return BeautifulSoup(html[html.index('<div class="jupyter-wrapper">') :], "html.parser")
+
+
+def run_notebook(job: Job) -> Run:
     from nbclient.exceptions import CellExecutionError
 
     with tempfile.TemporaryDirectory() as folder:
-        file, notebook = Path(folder, "job"), Path(folder, "lab.ipynb")
+        file = Path(folder, "job")
         file.write_bytes(pickle.dumps(job))
-        # Our own Jupyter settings, in place of the author's.
-        settings = {
-            "KernelManager": {"transport_encryption": "auto"},
-            # Timing splits printed text into pieces. By default they are joined before the run.
-            "Exporter": {
-                "default_preprocessors": [
-                    "nbconvert.preprocessors.ExecutePreprocessor",
-                    "nbconvert.preprocessors.CoalesceStreamsPreprocessor",
-                ]
-            },
-            "CoalesceStreamsPreprocessor": {"enabled": True},
-        }
-        Path(folder, "jupyter_nbconvert_config.json").write_text(json.dumps(settings))
-        os.environ["JUPYTER_CONFIG_DIR"] = folder
-        v4: Any = nbformat.v4
-        planned = [
-            v4.new_code_cell(source, id=id, metadata={"tags": tags})
-            for id, source, tags in _plan(job.cells, file)
-        ]
-        notebook.write_text(v4.writes(v4.new_notebook(cells=planned)), encoding="utf-8")
         try:
-            html = nb2html(str(notebook), execute=True, kernel_name="python3", allow_errors=False)
+            page = executed(_plan(job.cells, file), Path(folder))
         except CellExecutionError as error:
-            run = _saved(file)
+            run = saved_run(file)
             cause = f"in cell {job.cells[len(run.results)].name!r}: {error.ename}: {error.evalue}"
             run.error = BookError(job.path, 0, cause)
             return run
-        run = _saved(file)
+        run = saved_run(file)
 
-    page = BeautifulSoup(re.sub(r"(?s)<(style|script)\b.*?</\1>", "", html), "html.parser")
+    for element in page(["style", "script"]):
+        element.decompose()
     for index, result in enumerate(run.results.values()):
         outputs = page.select(f'[id="cell-id={index}"] .jp-OutputArea-output')
         if result.cell.expects and not any(result.cell.expects in o.text for o in outputs):
@@ -89,7 +96,7 @@ def run_notebook(job: Job) -> Run:
     return run
 
 
-def _saved(file: Path) -> Run:
+def saved_run(file: Path) -> Run:
     run: Run = pickle.loads(file.read_bytes())
     return run
 

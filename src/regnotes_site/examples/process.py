@@ -11,11 +11,12 @@ import scipy.linalg
 import scipy.optimize
 import scipy.stats  # noqa: F401
 
-from regnotes_site.common.files import BookError
+from regnotes_site.common.files import NOTEBOOK_NAMES, BookError
 from regnotes_site.examples import figures
 from regnotes_site.examples.cells import GENERATORS, Job
 from regnotes_site.examples.execute import Session
 from regnotes_site.examples.notebook import run_notebook
+from regnotes_site.examples.notebook_page import run_page
 
 figures.warm_up()
 gc.freeze()  # or each example's collector would go through the libraries' objects, and copy them
@@ -28,7 +29,7 @@ def work(pipe: Connection, job: Job) -> None:
     faulthandler.dump_traceback_later(job.time_limit, exit=True, file=nowhere)
     os.environ["REGNOTES_LANG"] = job.lang
     if job.jupyter:
-        pipe.send(run_notebook(job))
+        pipe.send(run_page(job) if job.path.name in NOTEBOOK_NAMES else run_notebook(job))
         return
     session = Session(job)
     try:

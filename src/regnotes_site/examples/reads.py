@@ -35,7 +35,7 @@ INVISIBLE_EVENTS = {
     "socket.connect": "the network",
     "ctypes.dlopen": "ctypes",
     **dict.fromkeys(
-        ("subprocess.Popen", "os.system", "os.posix_spawn", "os.spawn", "os.fork"),
+        ("subprocess.Popen", "os.system", "os.posix_spawn", "os.spawn", "os.fork", "os.forkpty"),
         "another process",
     ),
 }

@@ -15,11 +15,12 @@ from dataclasses import replace
 from functools import cache
 from importlib.metadata import distributions
 from pathlib import Path
+from threading import Lock
 from typing import Any
 
 from regnotes_site.common import vendor
 from regnotes_site.common.cache import Cache, digest, digest_files
-from regnotes_site.common.files import BookError
+from regnotes_site.common.files import NOTEBOOK_NAMES, BookError
 from regnotes_site.common.paths import PACKAGE, SITE_PACKAGE, STYLE
 from regnotes_site.examples import korean
 from regnotes_site.examples.cells import GENERATORS, Cell, Job, Result, Run, read_cells
@@ -40,6 +41,7 @@ def run_examples(
     catalogue, code = read_catalogue(docs), _code_digest()
     edit = edit or uuid.uuid4().hex
     vendor.installed()
+    turns = {path.parent: Lock() for path in paths}  # a page's notebooks may write the same file
 
     def run_one(path: Path) -> Run:
         name = path.relative_to(docs).as_posix()
@@ -47,12 +49,19 @@ def run_examples(
             cells = read_cells(path)
         except BookError as error:
             return Run(path, error=error)
+        if not cells and path.name in NOTEBOOK_NAMES:
+            return Run(path)  # with no code, it needs no kernel
         key = digest(code, path, path.resolve(), cells)
         known: Run | None = cache.get(name, key) or cache.get(name, key + edit)
         if known and known.reads.unchanged() and _same_labels(known, catalogue):
             return known
         _compile_package(code)
-        run = _in_both_languages(Job(path, cells, catalogue, time_limit))
+        job = Job(path, cells, catalogue, time_limit)
+        if path.name in NOTEBOOK_NAMES:
+            with turns[path.parent]:
+                run = _in_own_process(replace(job, lang=path.suffixes[0][1:], jupyter=True))
+        else:
+            run = _in_both_languages(job)
         if not run.error and code == _code_digest():  # not edited meanwhile
             cache.put(name, key + edit if run.reads.invisible else key, run)
         return run
@@ -169,7 +178,7 @@ def _in_own_process(job: Job) -> Run:
     except EOFError:
         late = time.monotonic() - started >= job.time_limit
         cause = f"was stopped at the limit of {job.time_limit:g} s" if late else "crashed Python"
-        cause = f"in cell {cell.name!r}: the example {cause}"
+        cause = f"in cell {cell.name!r}: the example {cause}" if cell.name else f"it {cause}"
         return Run(job.path, error=BookError(job.path, cell.line, cause))
     finally:
         receiver.close()

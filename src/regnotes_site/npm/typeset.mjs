@@ -8,6 +8,10 @@ import { AssistiveMmlHandler } from "@mathjax/src/js/a11y/assistive-mml.js";
 import { MathJaxTexFont } from "@mathjax/mathjax-tex-font/js/chtml.js";
 import "@mathjax/src/js/input/tex/base/BaseConfiguration.js";
 import "@mathjax/src/js/input/tex/ams/AmsConfiguration.js";
+import "@mathjax/src/js/input/tex/begingroup/BegingroupConfiguration.js";
+import "@mathjax/src/js/input/tex/cancel/CancelConfiguration.js";
+import "@mathjax/src/js/input/tex/color/ColorConfiguration.js";
+import "@mathjax/src/js/input/tex/newcommand/NewcommandConfiguration.js";
 import "@mathjax/src/js/input/tex/boldsymbol/BoldsymbolConfiguration.js";
 import "@mathjax/src/js/input/tex/textmacros/TextMacrosConfiguration.js";
 import { Configuration } from "@mathjax/src/js/input/tex/Configuration.js";
@@ -40,7 +44,7 @@ const output = new CHTML({
 });
 const page = mathjax.document("", {
   InputJax: new TeX({
-    packages: ["base", "ams", "boldsymbol", "textmacros"],
+    packages: ["base", "ams", "begingroup", "boldsymbol", "cancel", "color", "newcommand", "textmacros"],
     textmacros: { packages: ["text-base", "plain-text"] },
     formatError: fail,
   }),
@@ -51,7 +55,8 @@ const page = mathjax.document("", {
 
 const formulas = (await new Response(Deno.stdin.readable).json()).map(([tex, display]) => {
   try {
-    const html = adaptor.outerHTML(page.convert(tex, { display }));
+    // Formulas are cached one by one, so none may see what another has defined.
+    const html = adaptor.outerHTML(page.convert(`\\begingroupSandbox ${tex}`, { display }));
     return { html: html.replace(/ (data-(latex|semantic|mjx)[\w-]*|texclass|unselectable)="[^"]*"/g, "") };
   } catch (error) {
     return { error: error.message };

@@ -16,7 +16,7 @@ from regnotes_site.examples.cells import Result, Run
 from regnotes_site.examples.r_scripts import RCell, with_data_urls
 from regnotes_site.examples.relabel import relabel
 from regnotes_site.outputs.cite import plain_citation
-from regnotes_site.outputs.notebook import NotebookRenderer, Placed
+from regnotes_site.outputs.notebook import NotebookRenderer, Placed, notebook_json
 from regnotes_site.outputs.wheel import wheel_name
 from regnotes_site.pages.blocks import Document
 from regnotes_site.pages.outline import Source
@@ -88,6 +88,21 @@ def downloads(document: Document, run: Run, r: dict[str, RCell], settings: Setti
         texts["R"] = _script(credit, cells)
     made.files = {f"{source.slug}.{kind}": text.encode() for kind, text in texts.items()}
     return made
+
+
+def notebook_download(source: Source) -> Downloads:
+    """A page's own notebook, less its stored output, unless it keeps something from the reader."""
+    if any(tag.startswith("remove-") for cell in source.notebook for tag in cell.tags):
+        return Downloads()
+    cells: list[dict[str, object]] = []
+    for cell in source.notebook:
+        pictures = {name: {kind: data} for name, kind, data in cell.attachments}
+        own: dict[str, object] = {"attachments": pictures}
+        if cell.kind == "code":
+            own = {"outputs": [], "execution_count": None}
+        common = {"cell_type": cell.kind, "source": cell.source}
+        cells.append(common | {"metadata": {"tags": sorted(cell.tags)}} | own)
+    return Downloads({f"{source.slug or 'index'}.ipynb": notebook_json(cells).encode()})
 
 
 def _small_texts(files: dict[str, Path]) -> dict[str, str]:

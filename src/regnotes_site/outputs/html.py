@@ -117,7 +117,11 @@ class HtmlRenderer:
         deck = self.source.companion("slides") and f'<a href="{DECK}">{self.words["slides"]}</a>'
         above = f"{chapter or ''}{deck or ''}"
         eyebrow = above and self.alone(f'<p class="eyebrow">{above}</p>')
-        return f"{eyebrow}# {self.source.title} {{#top}}"
+        return f"{eyebrow}# {self.heading(self.source.title)} {{#top}}"
+
+    def heading(self, title: str) -> str:
+        """A page's title as Markdown. A notebook's has been through Markdown already."""
+        return self.hold(escape(title)) if self.source.notebook else title
 
     def block(self, block: Block) -> str | None:
         """The Markdown for a block. What stands inside a sentence waits until Markdown has run."""
@@ -150,6 +154,8 @@ class HtmlRenderer:
                 return self.around(macros().fold(title, self.interactive), body, "</details>")
             case blocks.Box(kind, title, body):
                 return self.around(macros().box(kind, title, self.words), body, "</div>")
+            case blocks.Html(html, inline):
+                return (self.hold if inline else self.alone)(self._from_notebook(html))
             case blocks.WebOnly(body):
                 return body
         assert_never(block)
@@ -171,6 +177,9 @@ class HtmlRenderer:
         parts.append(self.alone(macros().problem_buttons(self.words)))
         return "".join(parts) + str(self.block(blocks.Solution(problem.mark, problem.solution)))
 
+    def _from_notebook(self, html: str) -> str:
+        return self._finished(self._tied(self.document.expand(html, self.block)))
+
     def _cell(self, block: blocks.Cell) -> str:
         result, r, name = block.result, block.r, block.result.cell.name
         columns = runnable.public_data(result, self.settings)
@@ -178,7 +187,7 @@ class HtmlRenderer:
             self.files[f"{name}.inputs.json"] = runnable.python_inputs(result, columns)
         python: str = macros().python(result, self.interactive, self.words, columns)
         if not r:
-            return python
+            return self._finished(self.document.expand(python, self.block))  # it may print formulas
         if r.plot:
             self.files[f"{name}.r.svg"] = r.plot.encode()
         code = with_data_urls(r, self.settings.site_url)

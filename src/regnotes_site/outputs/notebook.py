@@ -41,21 +41,15 @@ class NotebookRenderer:
             _prose_cell("".join(rest)),
             *self._in_order(code),
         ]
-        kept = [cell for cell in cells if cell["source"]]
-        kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
-        notebook = {
-            "cells": [cell | {"id": f"cell-{number}"} for number, cell in enumerate(kept)],
-            "metadata": {"kernelspec": kernel},
-            "nbformat": 4,
-            "nbformat_minor": 5,
-        }
-        return json.dumps(notebook, ensure_ascii=False, indent=1) + "\n"
+        return notebook_json([cell for cell in cells if cell["source"]])
 
     def block(self, block: Block) -> str | None:
         """The Markdown for a block. What becomes a code cell keeps its placeholder."""
         match block:
             case blocks.Cell() | blocks.Figure() | blocks.Table():
                 return None
+            case blocks.Html(html):
+                return html
             case blocks.Text(text):
                 return re.sub(r"[\\`*_\[\]<>|$]", r"\\\g<0>", text)
             case blocks.Math(formula):
@@ -148,3 +142,14 @@ def _code_cell(source: str, folded: bool, raises: bool = False) -> dict[str, Any
         "execution_count": None,
         "outputs": [],
     }
+
+
+def notebook_json(cells: list[dict[str, Any]]) -> str:
+    kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
+    notebook = {
+        "cells": [cell | {"id": f"cell-{number}"} for number, cell in enumerate(cells)],
+        "metadata": {"kernelspec": kernel},
+        "nbformat": 4,
+        "nbformat_minor": 5,
+    }
+    return json.dumps(notebook, ensure_ascii=False, indent=1) + "\n"

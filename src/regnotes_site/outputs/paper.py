@@ -39,7 +39,7 @@ class PrintRenderer(HtmlRenderer):
         return SOLUTION.sub("", html), SOLUTION.findall(html)
 
     def title(self) -> str:
-        return f"# {self.source.numbered_title} {{#top}}"
+        return f"# {self.heading(self.source.numbered_title)} {{#top}}"
 
     def block(self, block: Block) -> str | None:
         match block:

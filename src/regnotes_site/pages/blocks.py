@@ -155,9 +155,17 @@ class WebOnly:
     body: str
 
 
+@dataclass(frozen=True)
+class Html:
+    """What a notebook's Markdown has become."""
+
+    html: str
+    inline: bool = False
+
+
 Inline = Text | Math | Reference
 Task = Exercise | Solution | Problem
-Block = Inline | Equation | Cell | Listing | Figure | Table | Task | Fold | Box | WebOnly
+Block = Inline | Equation | Cell | Listing | Figure | Table | Task | Fold | Box | WebOnly | Html
 
 
 @dataclass

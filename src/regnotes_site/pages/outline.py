@@ -10,7 +10,18 @@ from pathlib import Path
 
 import yaml
 
-from regnotes_site.common.files import COMPANIONS, LANGUAGES, BookError, line_at, read_text, unknown
+from regnotes_site.common.files import (
+    COMPANIONS,
+    LANGUAGES,
+    NOTEBOOK_NAMES,
+    BookError,
+    line_at,
+    page_files,
+    read_text,
+    unknown,
+)
+from regnotes_site.examples.notebook_file import NotebookCell, read_notebook
+from regnotes_site.pages.notebook_text import title_and_description
 from regnotes_site.pages.typeset import DISPLAY, LABEL
 
 CODE = r"^```(?s:.*?)^```|(?<!`)(?P<ticks>`+)(?!`)[^\n]*?(?P=ticks)|<#(?s:.*?)#>"
@@ -45,6 +56,7 @@ class Source:
     title: str
     landmarks: tuple[Landmark, ...]
     companions: tuple["Source", ...] = ()  # each is as this one, but for its file and landmarks
+    notebook: tuple[NotebookCell, ...] = ()  # a page that is one has these, and no text
 
     @property
     def kind(self) -> str:
@@ -84,7 +96,8 @@ def address(folder: str, lang: str) -> str:
 
 def find_folders(docs: Path) -> list[str]:
     """Every folder that holds a page, the home page first."""
-    folders = {path.parent.relative_to(docs) for path in docs.rglob("index.*.md")}
+    pages = (path for name in ("index.*.md", *NOTEBOOK_NAMES) for path in docs.rglob(name))
+    folders = {path.parent.relative_to(docs) for path in pages}
     return sorted("/".join(folder.parts) for folder in folders)
 
 
@@ -92,12 +105,16 @@ def read_source(
     docs: Path, folder: str, lang: str, chapter: int, published: Container[Path] = ()
 ) -> Source:
     """A page, with those of its companions that are `published`."""
-    path = docs / folder / f"index.{lang}.md"
+    path = page_files(docs / folder)[lang]
     if not path.parent.is_dir():
         cause = f"nav in mkdocs.yml names the {unknown('folder', folder, find_folders(docs))}"
         raise BookError(path.parent, 0, cause)
     if not path.exists():
         raise BookError(path, 0, f"missing translation: every page needs {' and '.join(LANGUAGES)}")
+    if path.name in NOTEBOOK_NAMES:
+        cells = read_notebook(path)
+        title, description = title_and_description(path, cells)
+        return Source(folder, lang, path, "", description, chapter, title, (), notebook=cells)
     text, meta = read_text(path), None
     if front := re.match(r"\s*--- *\n(.*?\n)--- *\n", text, re.DOTALL):
         try:
@@ -115,7 +132,7 @@ def read_source(
     companions = [
         _read_companion(page, kind)
         for kind in COMPANIONS
-        if any(path.with_name(f"{kind}.{other}.md") in published for other in LANGUAGES)
+        if _is_published([path.with_name(f"{kind}.{each}.md") for each in LANGUAGES], published)
     ]
     problems = [
         replace(mark, kind="problem", id=PREFIXES["problem"] + mark.id)
@@ -124,6 +141,12 @@ def read_source(
         if source.kind == "problems" and mark.kind == "section"
     ]
     return replace(page, landmarks=(*landmarks, *problems), companions=tuple(companions))
+
+
+def _is_published(pair: list[Path], published: Container[Path]) -> bool:
+    """Hiding either language of a companion hides both."""
+    written = [path for path in pair if path.exists()]
+    return bool(written) and all(path in published for path in written)
 
 
 def _read_companion(page: Source, kind: str) -> Source:
