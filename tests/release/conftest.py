@@ -6,6 +6,7 @@ import sys
 
 import pytest
 
+from tests.browser.conftest import base_url, browser, visit  # noqa: F401
 from tests.paths import ROOT
 
 UV = [sys.executable, "-m", "uv", "-q"]
