@@ -26,6 +26,7 @@ from mkdocs.structure.toc import get_toc
 from mkdocs.utils.templates import TemplateContext
 
 from regnotes_site.build import Builder, Site
+from regnotes_site.common import vendor
 from regnotes_site.common.cache import Cache
 from regnotes_site.common.files import LANGUAGES, BookError
 from regnotes_site.common.paths import PACKAGE
@@ -50,6 +51,18 @@ class BookConfig(Config):  # type: ignore[no-untyped-call]
     pdf = option.Type(bool, default=False)
     unnumbered = option.ListOfItems(option.Type(str), default=["labs", "reference"])
     time_limit = option.Type((int, float), default=runner.TIME_LIMIT)
+
+
+class LinkedFile(File):
+    """A library under `mkdocs serve`, which would copy R and Python anew at every save."""
+
+    def copy_file(self, dirty: bool = False) -> None:
+        link = Path(self.abs_dest_path)
+        link.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            link.symlink_to(str(self.abs_src_path))
+        except OSError:  # Windows lets few users make links
+            super().copy_file(dirty)
 
 
 class ReadyPage(MkDocsPage):
@@ -216,7 +229,9 @@ class BookPlugin(BasePlugin[BookConfig]):  # type: ignore[no-untyped-call]
                 if isinstance(content, Path)
                 else {"content": content}
             )
-            kept.append(File.generated(config, address, inclusion=InclusionLevel.INCLUDED, **given))
+            library = isinstance(content, Path) and content.is_relative_to(vendor.installed())
+            kind = LinkedFile if library and self.serving else File
+            kept.append(kind.generated(config, address, inclusion=InclusionLevel.INCLUDED, **given))
         text = escape("\n\n".join(self.errors))
         self.notice = text and f'<pre class="build-errors" role="alert">{text}</pre>'
         pages = [ReadyPage(page, self.site, config, self.notice) for page in self.site.pages]

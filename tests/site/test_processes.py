@@ -42,14 +42,17 @@ def test_serve_keeps_a_broken_page_shows_drafts_and_follows_a_file_elsewhere(boo
     book.add_code(
         "import pathlib, sqlite3, time\nsqlite3.connect(':memory:').close()\n"
         "pathlib.Path('ran.txt').write_text(str(time.time()))\n"
-        f"print(pathlib.Path({str(outside)!r}).read_text())"
+        f"print(pathlib.Path({str(outside)!r}).read_text())\n"
+        '# %% sum tags=["run"]\nprint(1)'
     )
+    book.add_text('<< cell("sum") >>')
     book.replace("mkdocs.yml", "theme:", "draft_docs: lines/\ntheme:")
     with serving(book) as shows:
         eventually(lambda: shows("one apple"))
         book.add_text("$$x \\label{eq-slope}$$")
         eventually(lambda: shows("is used twice"))
         assert shows("The slope is 2.2.")
+        eventually(lambda: shows("loadPyodide", "assets/pyodide/pyodide.mjs"))  # through a link
         book.add_text("Mended.")
         eventually(lambda: shows("Mended."))
         outside.write_text("two apples")
