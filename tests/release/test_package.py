@@ -1,6 +1,9 @@
 """With the package alone, a student can run the README and every download."""
 
+import functools
 import re
+import threading
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from bs4 import BeautifulSoup
@@ -8,6 +11,7 @@ from bs4 import BeautifulSoup
 from regnotes_site.outputs.wheel import wheel_name
 from tests.paths import CHAPTERS, DOCS, ROOT
 from tests.readme import example
+from tests.small_book import SmallBook
 
 PAGES = sorted(
     folder.relative_to(DOCS).as_posix()
@@ -37,6 +41,21 @@ def test_the_readme_runs_without_mkdocs(install, wheel, source):
     probe = "import importlib.util as u; print(u.find_spec('mkdocs'))"
     assert student.run("python", "-c", probe) == "None\n"
     assert list(student.folder.glob("env/lib/*/site-packages/regnotes/py.typed"))
+
+
+def test_a_notebook_installs_the_package_from_its_site(install, tmp_path):
+    book, student = SmallBook(tmp_path / "notes"), install("pip", "ipykernel", "nbclient")
+    handler = functools.partial(SimpleHTTPRequestHandler, directory=book.site)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        address = f"http://127.0.0.1:{server.server_port}/"
+        book.replace("mkdocs.yml", "theme:", f"site_url: {address}\ntheme:")
+        assert book.problems() == ""
+        notebook = student.folder / "lines.ipynb"
+        notebook.write_bytes((book.site / "en/lines/lines.ipynb").read_bytes())
+        student.run("jupyter", "execute", "--inplace", notebook)
+        server.shutdown()
+    assert "2.200" in notebook.read_text(encoding="utf-8")
 
 
 @pytest.fixture(scope="module")
