@@ -2,11 +2,9 @@
 
 import contextlib
 import uuid
-from collections import defaultdict
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
-from functools import partial
 from pathlib import Path
 
 from regnotes_site.checks import translations
@@ -14,7 +12,7 @@ from regnotes_site.checks.languages import compare_languages
 from regnotes_site.checks.links import check_links
 from regnotes_site.checks.order import out_of_order
 from regnotes_site.common import vendor
-from regnotes_site.common.cache import Cache, digest
+from regnotes_site.common.cache import Cache
 from regnotes_site.common.files import (
     COMPANION_NAMES,
     LANGUAGES,
@@ -31,20 +29,16 @@ from regnotes_site.examples import r_scripts
 from regnotes_site.examples.cells import GENERATORS, Run
 from regnotes_site.examples.reads import state
 from regnotes_site.examples.runner import run_examples
+from regnotes_site.making import Book, Inputs, make_pages
 from regnotes_site.outputs import runnable, search
-from regnotes_site.outputs.downloads import downloads, notebook_download
-from regnotes_site.outputs.practice import Practice, practice, practice_files
+from regnotes_site.outputs.practice import practice_files
 from regnotes_site.outputs.runtimes import runtime_files
-from regnotes_site.outputs.slides import deck_files, make_deck, own_formulas
-from regnotes_site.outputs.web import Page, make_page
+from regnotes_site.outputs.slides import deck_files, own_formulas
+from regnotes_site.outputs.web import Page
 from regnotes_site.outputs.wheel import wheel, wheel_name
 from regnotes_site.pages import outline
 from regnotes_site.pages.blocks import Document, Math
-from regnotes_site.pages.notebook_page import fill_notebook
 from regnotes_site.pages.outline import Source
-from regnotes_site.pages.problems import place_problems
-from regnotes_site.pages.slides import SlideFunctions
-from regnotes_site.pages.template import fill
 from regnotes_site.pages.typeset import Typeset, math_files, plain_formulas, typeset
 
 EXAMPLES = ("example.py", "lab.ipynb")
@@ -73,9 +67,8 @@ class Builder:
 
     def __init__(self, cache: Cache) -> None:
         self.cache = cache
-        self.made: dict[Path, tuple[object, Page]] = {}
+        self.made: dict[Path, Page] = {}
         self.drawn: dict[str, Run] = {}  # each page's run of problems.py
-        self.practice: dict[Path, tuple[object, Practice]] = {}
         self.read: set[str] = set()  # every file and folder that an example has looked at
         self.edit: tuple[str, object] = ("", None)  # a name, and the state that docs/ was left in
 
@@ -89,7 +82,8 @@ class Builder:
             with site.collecting():
                 terms = _terms(settings)
             # Formulas that quote no value need not wait for the examples.
-            early = [] if self.made else [f for s in sources for f in plain_formulas(s.text)]
+            texts = [] if self.made else [s.text for p in sources for s in (p, *p.companions)]
+            early = [formula for text in texts for formula in plain_formulas(text)]
             vendor.installed()
             with ThreadPoolExecutor() as background, site.collecting():
                 background.submit(typeset, early, self.cache)
@@ -147,10 +141,7 @@ class Builder:
         settings: Settings,
         site: Site,
     ) -> None:
-        contents = [(s.url, s.title, s.description, s.landmarks) for s in sources]
-        shared, beside = digest(settings, terms, contents), defaultdict(set)
-        for path in settings.files:
-            beside[path.parent].add(path)
+        wanted = []
         for folder, run in runs.items():
             pair = [source for source in sources if source.folder == folder]
             with site.collecting():
@@ -161,44 +152,20 @@ class Builder:
             r: dict[str, r_scripts.RCell] = {}
             with site.collecting():
                 r = _r_cells(folder, run, settings, site)
-            for source in pair:
-                inputs = (shared, source, run, drawn, r, beside[source.path.parent])
-                with site.collecting():
-                    if self.made.get(source.path, [None])[0] != inputs:
-                        if source.notebook:
-                            document, pictures = fill_notebook(source, run.results_in(source.lang))
-                            page = make_page(document, notebook_download(source), settings)
-                            page.files |= pictures
-                            self.made[source.path] = inputs, page
-                            continue
-                        book = [other for other in sources if other.lang == source.lang]
-                        problems = partial(place_problems, book=book, drawn=drawn.variants)
-                        document = fill(source, book, run, r, terms, more=problems)
-                        page = make_page(document, downloads(document, run, r, settings), settings)
-                        page.practice = self._practice(source, book, drawn, shared, settings)
-                        page.files |= runnable.r_inputs(document, r, settings)
-                        if slides := source.companion("slides"):
-                            functions = partial(SlideFunctions, chapter=document)
-                            deck = fill(slides, book, run, r, terms, functions)
-                            page.deck = make_deck(deck, document, settings)
-                        self.made[source.path] = inputs, page
-                        site.advice += out_of_order(document, run)
-
-    def _practice(
-        self, source: Source, book: list[Source], drawn: Run, shared: str, settings: Settings
-    ) -> Practice | None:
-        """The problems' other variants, which a change to the page's own text leaves alone."""
-        if not (problems := source.companion("problems")):
-            return None
-        inputs = (shared, problems, drawn)
-        if self.practice.get(source.path, [None])[0] != inputs:
-            self.practice[source.path] = inputs, practice(source, book, drawn.variants, settings)
-        return self.practice[source.path][1]
+            wanted += [Inputs(source, run, drawn, r) for source in pair]
+        pages = make_pages(wanted, Book(sources, terms, settings), self.cache)
+        for given, page in zip(wanted, pages, strict=True):
+            if isinstance(page, BookError):
+                site.errors.append(page)
+            elif page is not self.made.get(given.source.path):
+                self.made[given.source.path] = page
+                if not given.source.notebook:
+                    site.advice += out_of_order(page.document, given.run)
 
     def _collect_pages(self, sources: list[Source], settings: Settings, site: Site) -> None:
         """A page with a fault stays as it last was, so that a served book keeps its place."""
         pages = {source.path: Page(Document(source)) for source in sources}
-        pages |= {path: page for path, (_, page) in self.made.items()}
+        pages |= self.made
         paths = [
             path
             for folder in settings.folders
@@ -264,7 +231,8 @@ def read_sources(settings: Settings, site: Site) -> list[Source]:
 def _as_one(pair: dict[str, Path], runs: dict[Path, Run]) -> Run:
     """The runs of a page's two notebooks, in the form of an example's run in both languages."""
     korean, english = (runs.get(path, Run(path)) for path in pair.values())
-    return replace(english, korean=korean.results, error=english.error or korean.error)
+    error = english.error or korean.error
+    return replace(english, id=english.id + korean.id, korean=korean.results, error=error)
 
 
 def _terms(settings: Settings) -> list[list[str]]:

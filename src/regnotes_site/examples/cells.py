@@ -107,6 +107,7 @@ class Run:
     """What one example gave, and what it depended on besides its own source and the package."""
 
     path: Path
+    id: str = ""  # new for each run, so that a page can tell whether it was made from this one
     error: BookError | None = None
     results: dict[str, Result] = field(default_factory=dict)
     korean: dict[str, Result] = field(default_factory=dict)

@@ -62,6 +62,7 @@ def run_examples(
                 run = _in_own_process(replace(job, lang=path.suffixes[0][1:], jupyter=True))
         else:
             run = _in_both_languages(job)
+        run.id = uuid.uuid4().hex
         if not run.error and code == _code_digest():  # not edited meanwhile
             cache.put(name, key + edit if run.reads.invisible else key, run)
         return run
@@ -84,11 +85,11 @@ def _same_labels(run: Run, catalogue: dict[str, str]) -> bool:
 
 
 def _code_digest() -> str:
-    return digest(digest_files([*PACKAGE.rglob("*.py"), *PACKAGE.rglob("*.toml")]), _tools_digest())
+    return digest(digest_files([*PACKAGE.rglob("*.py"), *PACKAGE.rglob("*.toml")]), tools_digest())
 
 
 @cache
-def _tools_digest() -> str:
+def tools_digest() -> str:
     """The code that runs examples and every installed library, as this process loaded them."""
     libraries = sorted(path.name for d in distributions() if (path := getattr(d, "_path", None)))
     # The layers contract keeps the examples' stage from importing any other.

@@ -84,6 +84,7 @@ class Template:
         environment = jinja2.Environment(
             "<%", "%>", "<<", ">>", "<#", "#>",
             undefined=jinja2.StrictUndefined,
+            optimized=False,  # a page is rendered too seldom to repay it
             # With the context passed, Jinja cannot fold a constant into a block at compile time.
             finalize=jinja2.pass_context(lambda _, value: _quote(functions.document, value)),
         )  # fmt: skip

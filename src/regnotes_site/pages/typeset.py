@@ -2,12 +2,14 @@
 
 import io
 import json
+import os
 import re
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from html import unescape
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from regnotes_site.common import vendor
 from regnotes_site.common.cache import Cache, digest, digest_files
@@ -21,6 +23,7 @@ INLINE = (
 DISPLAY = r"\$\$(?P<display>(?:[^$\n]|\n(?!\s*\n))+)\$\$"
 LABEL = re.compile(r"\\label\{([^}]*)\}")
 COMMON_FONTS = [f"assets/math/mjx-tex-{name}.woff2" for name in ("n", "b", "lo", "so", "s3", "s4")]
+WORTH_A_PROCESS = 1500  # formulas, for what it takes to start MathJax
 SCRIPT = vendor.PINS / "typeset.mjs"
 
 
@@ -52,21 +55,30 @@ def typeset(formulas: Iterable[Formula], cache: Cache) -> Typeset:
     done: Typeset = cache.get("formulas", key) or Typeset()
     new = [f for f in dict.fromkeys(formulas) if f not in done.html and f not in done.errors]
     if new:
-        # Deno resolves imports from the script's folder, so the script goes to the libraries.
-        script = SCRIPT.read_text(encoding="utf-8")
-        reply = json.loads(vendor.deno(vendor.installed(), "eval", script, stdin=json.dumps(new)))
-        for formula, result in zip(new, reply["formulas"], strict=True):
-            if error := result.get("error") or _silent_fault(formula.tex):
-                done.errors[formula] = error
-            else:
-                done.html[formula] = result["html"]
-        rules = (re.sub(r"\s*\n\s*", "", rule) for rule in re.split(r"(?<=\})\n", reply["css"]))
+        shares = min(os.cpu_count() or 1, 1 + len(new) // WORTH_A_PROCESS)
+        batches = [new[start::shares] for start in range(shares)]
+        with ThreadPoolExecutor(shares) as pool:
+            replies = list(pool.map(_mathjax, batches))
+        for batch, reply in zip(batches, replies, strict=True):
+            for formula, result in zip(batch, reply["formulas"], strict=True):
+                if error := result.get("error") or _silent_fault(formula.tex):
+                    done.errors[formula] = error
+                else:
+                    done.html[formula] = result["html"]
+        css = "\n".join(reply["css"] for reply in replies)
+        rules = (re.sub(r"\s*\n\s*", "", rule) for rule in re.split(r"(?<=\})\n", css))
         done.css_rules |= dict.fromkeys(rules)
-        escapes = re.findall(r"\\([0-9A-Fa-f]{2,5})", reply["css"])
-        done.characters |= {*unescape("".join(done.html.values())), *reply["css"]}
+        escapes = re.findall(r"\\([0-9A-Fa-f]{2,5})", css)
+        done.characters |= {*unescape("".join(done.html.values())), *css}
         done.characters |= {chr(int(code, 16)) for code in escapes}
         cache.put("formulas", key, done)
     return done
+
+
+def _mathjax(formulas: list[Formula]) -> Any:
+    # Deno resolves imports from the script's folder, so the script goes to the libraries.
+    script = SCRIPT.read_text(encoding="utf-8")
+    return json.loads(vendor.deno(vendor.installed(), "eval", script, stdin=json.dumps(formulas)))
 
 
 def math_files(done: Typeset, cache: Cache) -> dict[str, bytes]:
