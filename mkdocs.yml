@@ -63,6 +63,7 @@ nav:
       - labs/logistic-analysis
       - labs/seoul-bike
       - labs/your-own-data
+      - labs/try-it
   - 부록 | Reference:
       - reference/notation
       - reference/formulas

@@ -13,9 +13,10 @@ from tests.paths import CHAPTERS, DOCS, ROOT
 from tests.readme import example
 from tests.small_book import SmallBook
 
+LABS = [notebook.parent for notebook in DOCS.glob("labs/*/lab.ipynb")]
 PAGES = sorted(
     folder.relative_to(DOCS).as_posix()
-    for folder in [*CHAPTERS, *DOCS.glob("labs/*/"), DOCS / "reference" / "speed"]
+    for folder in [*CHAPTERS, *LABS, DOCS / "reference" / "speed"]
 )
 # In place of a window: count each figure that is shown, and fail on a letter with no font.
 SHOWING = """

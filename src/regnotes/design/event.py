@@ -11,12 +11,12 @@ from regnotes.messages import say
 
 Levels: TypeAlias = tuple[str, str]  # the non-event, then the event
 
-_YES = """yes y true t positive pos + o ○ ◯ ⭕ present success pass passed agree
+YES = """yes y true t positive pos + o ○ ◯ ⭕ present success pass passed agree
     예 네 유 여 있음 있다 양성 참 그렇다 맞음 맞다 성공 찬성 有 是"""
-_NO = """no n false f negative neg - − x × ✕ ❌ absent none failure fail failed disagree
+NO = """no n false f negative neg - − x × ✕ ❌ absent none failure fail failed disagree
     아니오 아니요 아뇨 아니다 아님 무 부 없음 없다 음성 거짓 그렇지않다
     틀림 틀리다 실패 반대 無 否"""
-_NEGATIONS = ("no", "not", "non", "비", "미", "불")
+NEGATIONS = ("no", "not", "non", "비", "미", "불")
 _SAME = {"TRUE": "1", "FALSE": "0", "1": "TRUE", "0": "FALSE"}
 
 
@@ -30,9 +30,9 @@ def event_last(factor: Factor, name: str, event: object) -> Levels:
         chosen = _SAME[chosen]
     if len(levels) == 1:
         [only] = levels
-        if only == chosen or (chosen is None and _word(only) in _YES.split()):
+        if only == chosen or (chosen is None and _word(only) in YES.split()):
             return "", only
-        if _word(only) in _NO.split():
+        if _word(only) in NO.split():
             return only, chosen or ""
     if len(levels) != 2:
         fields = {"count": len(levels), "levels": listing(levels)}
@@ -49,8 +49,8 @@ def event_last(factor: Factor, name: str, event: object) -> Levels:
 
 def _mean_yes_and_no(first: str, second: str) -> bool:
     yes, no = _word(first), _word(second)
-    negated = re.sub("[-_]", "", no) in (prefix + re.sub("[-_]", "", yes) for prefix in _NEGATIONS)
-    return negated or (yes in _YES.split() and no in _NO.split())
+    negated = re.sub("[-_]", "", no) in (prefix + re.sub("[-_]", "", yes) for prefix in NEGATIONS)
+    return negated or (yes in YES.split() and no in NO.split())
 
 
 def _word(label: str) -> str:

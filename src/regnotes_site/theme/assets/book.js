@@ -6,6 +6,7 @@ const all = (selector) => [...document.querySelectorAll(selector)];
 
 connectSearch(words);
 if (document.querySelector(".problem")) import("./problems.js").then(({ connectProblems }) => connectProblems(words));
+for (const root of all(".try-it")) import("./try-it/start.js").then(({ connectTryIt }) => connectTryIt(root, words));
 
 document.querySelector(".scheme").addEventListener("click", () => {
   const { dataset } = document.body;

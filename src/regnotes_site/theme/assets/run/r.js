@@ -2,6 +2,7 @@
 //   earlier  code to run first, unseen, as a list of cells. Nothing else survives from run to run.
 //   files    what the working folder holds, as { name: text or Uint8Array }
 //   plot     { width, height, pointsize } of each plot, in points
+//   fetch    the path of a file that the code writes, whose bytes come back as `fetched`
 // It gives { error, causes, earlierErrors, plots }: the last has an ImageBitmap for each plot.
 import { createSession } from "./session.js";
 
@@ -36,7 +37,7 @@ export const session = createSession((tell) => {
 
   const ready = start().catch(() => tell("failed"));
 
-  async function run({ code, earlier = [], files = {}, plot }) {
+  async function run({ code, earlier = [], files = {}, plot, fetch: path }) {
     const cell = await ready;
     const shelter = await new webR.Shelter();
     const call = async (expression, argument, captureGraphics) => {
@@ -52,7 +53,8 @@ export const session = createSession((tell) => {
     const { texts: [error, ...causes], images } = await call("cell$run(argument)", [code], { ...PLOT, ...plot });
     showing = false;
     await shelter.purge();
-    return { error, causes, earlierErrors: before.texts, plots: images };
+    const fetched = path && !error ? await webR.FS.readFile(path) : undefined;
+    return { error, causes, earlierErrors: before.texts, plots: images, fetched };
   }
 
   // Whether any file is new or has changed.
