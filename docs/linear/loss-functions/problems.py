@@ -40,7 +40,7 @@ def score_a_line(rng):
 
 def bakery(rng):
     taus = np.array([0.1, 0.25, 0.5, 0.75, 0.9])
-    row, unit = int(rng.choice([0, 1, 3, 4])), int(rng.integers(2, 6)) * 100
+    row, unit = int(rng.choice([0, 1, 3, 4])), int(rng.integers(2, 6)) * 500
     short, spare = (unit * part for part in [(1, 9), (1, 3), (1, 1), (3, 1), (9, 1)][row])
     steps = np.array([-2, -1, 0, 1, 2])
     intercepts = rng.integers(30, 60) + steps * rng.integers(3, 7)

@@ -40,6 +40,7 @@ def two_lines(rng):
     true_means, fitted = true0 + true1 * x, b0 + b1 * x
     y = (fitted + e).round(1)
     errors = y - true_means
+    require(abs(abs(errors[0]) - abs(e[0])) > 0.05)  # or two different slips give one number
 
     error = Answer(errors[0], 1, fitted_line=e[0], backwards=-errors[0])
     residual = Answer(e[0], 1, true_line=errors[0], backwards=-e[0])
@@ -56,7 +57,7 @@ def tutoring(rng):
     before = first_mean - int(rng.integers(15, 28))
     line = b0 + b1 * before
     after = round(line + rng.uniform(-2, 5), 1)
-    require(after > before + 3 and abs(after - line) > 0.25)
+    require(min(after, line) > before + 3 and abs(after - line) > 0.25)
     first_z = (before - first_mean) / first_sd
 
     expected = Answer(line, 1, unchanged=before, no_intercept=b1 * before)

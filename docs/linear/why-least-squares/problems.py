@@ -31,6 +31,7 @@ def information(rng):
     z = (mle - usual) / error
     require(1 < abs(z) < 4 and (abs(z) - 1.96) * (2 * fall - 3.84) > 0.01)
 
+    require(0.8 < 2 * fall / z**2 < 1.25)  # the solution says that the two are close
     estimate = Answer(mle, 3, inverted=n / total)
     se = Answer(error, 3, information=info, variance=1 / info, one_day=np.sqrt(mle))
     wald = Answer(z, 2, against_zero=mle / error, at_null=(mle - usual) / null_se)
