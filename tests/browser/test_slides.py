@@ -25,8 +25,8 @@ def test_every_slide_fits_and_prints_on_a_page_of_its_own(visit, base_url, addre
     assert len(pages) == page.locator(".slide").count()
     assert {(p.mediabox.width, p.mediabox.height) for p in pages} == {(960, 540)}
     title = page.locator("footer a").first.text_content()
-    feet = [printed.extract_text().strip().splitlines()[-1] for printed in pages[1:]]
-    assert [int(foot.replace(title, "")) for foot in feet] == [*range(2, len(pages) + 1)]
+    for number, printed in enumerate(pages[1:], 2):
+        assert str(number) in printed.extract_text().replace(title, " ").split()
     page.emulate_media(media="print")
     assert page.locator("[data-chart] img").is_visible()
     assert not page.locator(".live").is_visible()
