@@ -37,8 +37,8 @@ def criteria(rng):
 
 def inflation(rng):
     n = int(rng.integers(20, 41))
-    r2, r2_other = round(rng.uniform(0.7, 0.9), 2), round(rng.uniform(0.75, 0.96), 2)
-    sjj, s = 10 * int(rng.integers(40, 120)), round(rng.uniform(3, 7), 1)
+    r2, r2_other = round(rng.uniform(0.6, 0.8), 2), round(rng.uniform(0.75, 0.96), 2)
+    sjj, s = 10 * round(n * rng.uniform(5, 12)), round(rng.uniform(3, 4.5), 1)
     error = s / np.sqrt(sjj * (1 - r2_other))
     b = round(error * rng.uniform(0.9, 3.2), 2)
     critical = round(stats.t.ppf(0.975, n - 4), 3)

@@ -25,7 +25,8 @@ def one_way(rng):
 
 
 def two_way(rng):
-    a, b, r = int(rng.integers(2, 4)), int(rng.integers(3, 5)), int(rng.integers(2, 5))
+    a, b = int(rng.integers(2, 4)), int(rng.integers(3, 5))
+    r = int(rng.integers(3, 6))  # with r = 2, the two slips of f_ab would give the same number
     df_ab, df = (a - 1) * (b - 1), a * b * (r - 1)
     mse = int(rng.integers(3, 13))
     sse = mse * df

@@ -9,7 +9,7 @@ def normal_equations(rng):
     a, b = 10 * int(rng.integers(3, 9)), 10 * int(rng.integers(3, 9))
     c = 5 * int(rng.integers(2, 7))
     require(c**2 < 0.5 * a * b)
-    total = n * int(rng.integers(40, 70))
+    total = n * int(rng.integers(30, 50))  # under 1,000: its comma would split the vector's entry
     u, v = (round(sum_xy) for sum_xy in np.array([[a, c], [c, b]]) @ rng.uniform(0.8, 3, 2))
     sse = int(rng.integers(40, 140))
     det, s2 = a * b - c**2, sse / (n - 3)
@@ -53,6 +53,7 @@ def read_the_plane(rng):
     s, h0 = round(rng.uniform(4, 7), 1), round(rng.uniform(0.06, 0.2), 2)
     t = round(stats.t.ppf(0.975, n - 3), 3)
     delta = round(rng.uniform(0.1, 0.3), 2)
+    require(delta * se2 / se1 < 0.7)  # the correlation of area and age that these values imply
     area, age = int(rng.integers(60, 100)), int(rng.integers(5, 20))
     fitted, margin = b0 + b1 * area + b2 * age, t * s * np.sqrt(1 + h0)
 
