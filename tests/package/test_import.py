@@ -1,0 +1,26 @@
+import ast
+import inspect
+import subprocess
+import sys
+
+import regnotes as rn
+
+
+def test_a_type_checker_sees_the_names_that_a_program_does():
+    tree = ast.parse(inspect.getsource(rn))
+    imports = (node for node in ast.walk(tree) if isinstance(node, ast.ImportFrom))
+    typed = {alias.asname: node.module for node in imports for alias in node.names if alias.asname}
+    assert sorted(typed) == rn.__all__ and set(typed) <= set(dir(rn))
+    for name, module in typed.items():
+        assert getattr(rn, name) is getattr(sys.modules[module], name)
+
+
+def test_a_fit_loads_no_other_model_and_leaves_the_collector_as_it_was():
+    code = """if True:
+        import gc, sys, regnotes as rn
+        rn.lm(x=[0, 1, 2], y=[1, 4, 4]).summary()
+        assert gc.isenabled() and "regnotes.models.glm" not in sys.modules
+        gc.disable()
+        from regnotes import *
+        assert glm is rn.glm and not gc.isenabled()"""
+    subprocess.run([sys.executable, "-c", code], check=True)
