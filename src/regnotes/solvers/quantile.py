@@ -8,7 +8,7 @@ import math
 
 import numpy as np
 from scipy import special
-from scipy.linalg import lapack
+from scipy.linalg import blas, lapack
 
 from regnotes.arrays import Array, Positions
 from regnotes.errors import ConvergenceError, RegnotesError
@@ -42,47 +42,52 @@ def simplex(z: Array, y: Array, tau: float, gamma: Array, linear: Array) -> Arra
     # Ties would let the method cycle. They are broken as if y had an infinitely small jitter.
     jitter = np.sin(np.arange(1.0, n + 1) ** 2) * 1e-200
     rounding = 16 * EPS * (np.abs(y) + np.abs(z) @ np.abs(gamma)) + rounding_of(y)
+    # With few rows the cost is in the number of NumPy's calls, and scalars make a call slower.
+    free, lowest, highest = np.ones(n), np.full(n, tau - 1), np.full(n, tau)
     for count in range(1000 + 200 * p):
-        residuals[np.abs(residuals) <= rounding] = 0
-        gaps, resting = residuals + jitter, corner[:count]
-        slopes = np.where(gaps < 0, tau - 1, tau)
-        slopes[resting] = 0
+        np.putmask(residuals, np.abs(residuals) <= rounding, 0.0)
+        gaps = residuals + jitter
+        sides = np.copysign(free, gaps)  # zero in the corner's rows
+        slopes = np.minimum(np.maximum(sides, lowest), highest)
         descent = (slopes.dot(z) + linear).dot(edges)
         if count < p:
-            j, gain = count, abs(float(descent[count]))
+            j, gain = count, abs(descent.item(count))
         else:  # leaving a row costs τ on one side and 1 − τ on the other; take the steepest edge
             gains = np.abs(descent + (tau - 0.5)) - 0.5
             j = int((gains / np.hypot.reduce(edges, initial=0)).argmax())
-            gain = float(gains[j])
+            gain = gains.item(j)
             if gain < 1e-9 and gains.max() < 1e-9:
                 return np.linalg.solve(z[corner], y[corner]).astype(np.float64)
 
-        edge = edges[:, j] if descent[j] > 0 else -edges[:, j]
+        edge = edges[:, j] if descent.item(j) > 0 else -edges[:, j]
         rise = z.dot(edge)
-        rise[resting] = 0
-        stop = _line_search(gaps, rise, gain)
+        stop = _line_search(gaps, rise * sides, gain)
         if stop is None and count < p and gain < 1e-9:  # a flat edge: either way will do
-            stop = _line_search(gaps, -rise, 0.0)
+            stop = _line_search(gaps, -rise * sides, 0.0)
         if stop is None:
             return None
+        rise *= free
         if count >= p:
-            rise[corner[j]] = 1 if descent[j] > 0 else -1
-        edge = edge / rise[stop]
-        rise /= rise[stop]
-        residuals -= residuals[stop] * rise
-        jitter -= jitter[stop] * rise
-        edges -= edge[:, None] * z[stop].dot(edges)
-        edges[:, j], corner[j] = edge, stop
+            rise[corner[j]], free[corner[j]] = 1 if descent.item(j) > 0 else -1, 1
+        edge = edge / rise.item(stop)
+        rise /= rise.item(stop)
+        residuals = blas.daxpy(rise, residuals, n, -residuals.item(stop))
+        jitter = blas.daxpy(rise, jitter, n, -jitter.item(stop))
+        edges = blas.dger(-1.0, edge, z[stop].dot(edges), a=edges)
+        edges[:, j], corner[j], free[stop] = edge, stop, 0
     raise ConvergenceError(say("solvers.simplex"))
 
 
-def _line_search(gaps: Array, rise: Array, gain: float) -> int | None:
-    """The row at which the loss stops falling. Each row crossed takes |rise| off the gain."""
-    towards = np.where(gaps < 0, -rise, rise)
-    ahead = (towards > 1e-11 * math.sqrt(rise.dot(rise))).nonzero()[0]
-    order = ahead[(gaps[ahead] / rise[ahead]).argsort()]
-    crossed = towards[order].cumsum().searchsorted(gain - 1e-10)
-    return int(order[crossed]) if crossed < len(order) else None
+def _line_search(gaps: Array, towards: Array, gain: float) -> int | None:
+    """The row at which the loss stops falling, as the fit moves so fast `towards` each row.
+
+    Each row crossed takes its speed off the gain.
+    """
+    ahead = (towards > 1e-11 * math.sqrt(towards.dot(towards))).nonzero()[0]
+    speeds = towards[ahead]
+    order = (np.abs(gaps[ahead]) / speeds).argsort()
+    crossed = np.add.accumulate(speeds[order]).searchsorted(gain - 1e-10)
+    return ahead.item(order[crossed]) if crossed < len(order) else None
 
 
 def quantile_fit(
@@ -102,14 +107,14 @@ def quantile_fit(
     reach: Array | float = 1.0
     whiten = lapack.dtrtri(root)[0]  # the simplex works where Z'Z is the identity
     while True:
-        residuals = y - z @ gamma
+        residuals = y - z.dot(gamma)
         distance = np.abs(residuals) / reach
         near = (distance <= _smallest(distance, size)).nonzero()[0]
         slopes = _slopes(residuals, tau)
         slopes[near] = 0
-        band = (root.T @ _take(z, near).T).T
-        start = whiten @ gamma
-        found = simplex(band, y[near], tau, start, slopes @ z @ root)
+        band = root.T.dot(_take(z, near).T).T
+        start = whiten.dot(gamma)
+        found = simplex(band, y[near], tau, start, slopes.dot(z).dot(root))
         if found is not None:
             gamma = root @ found
             if np.abs(start).max() > 1e3 * np.abs(found).max() > 0:
