@@ -12,12 +12,12 @@ from regnotes.design.record import Design, Source, has_named_event
 from regnotes.design.response import Kind, Response, Variable, numbers, read_response
 from regnotes.errors import FormulaError, RegnotesError
 from regnotes.formula.evaluate import Evaluator, defined
-from regnotes.formula.parse import Node, parse_expression, parse_formula
+from regnotes.formula.parse import named, parse_expression, parse_formula
 from regnotes.formula.terms import Terms, expand
 from regnotes.inputs.columns import Column, Factor, missing_rows, read_column, take
 from regnotes.inputs.containers import as_matrix, in_row_order, is_foreign
 from regnotes.inputs.names import in_formula, level_name
-from regnotes.inputs.rows import Rows, rows_of
+from regnotes.inputs.rows import LABELLED, Rows, rows_of
 from regnotes.inputs.table import Table, as_columns, is_table, read_table
 from regnotes.inputs.text_checks import check_spaces
 from regnotes.messages import say
@@ -117,7 +117,7 @@ def weights_in(
         raise RegnotesError(say("design.no_names", argument="weights", name=weights))
     name = level_name(weights)
     plain = name in evaluator.table.keys or not set(name) & set("(/*^+-<>=`")
-    node = Node("name", name) if plain else parse_expression(name)
+    node = named(name) if plain else parse_expression(name)
     return node, evaluator.variable(node)
 
 
@@ -131,7 +131,7 @@ def own_weights(weights: Any, rows: Rows) -> str | Column | None:
 def _tracked(name: str, column: Column, missing: Mask) -> Variable:
     if (gaps := missing_rows(column, name)) is not None:
         missing |= gaps
-    return Node("name", name), column
+    return named(name), column
 
 
 def _read_clusters(cluster: Any, rows: Rows, table: Table | None) -> Array | None:
@@ -211,14 +211,14 @@ def _from_arrays(
     table = read_table(x) if is_table(x) else None
     values = None if table else np.atleast_1d(as_matrix(x, "x"))
     rows = table.rows if table else rows_of(values)
-    if rows.bare and isinstance(y, pd.Series | pd.DataFrame) and len(y) == len(rows):
+    if rows.bare and isinstance(y, LABELLED) and len(y) == len(rows):
         rows = rows_of(y)
     weights, cluster = own_weights(weights, rows), _read_clusters(cluster, rows, table)
     if table is not None:
         evaluator = Evaluator(table.relabel(rows))
         columns = response_from(y, rows, evaluator.missing)
-        each = tuple((Node("name", column),) for column in table.names)
-        terms = Terms(columns[0][0] if len(columns) == 1 else Node("name", "y"), each, intercept)
+        each = tuple((named(column),) for column in table.names)
+        terms = Terms(columns[0][0] if len(columns) == 1 else named("y"), each, intercept)
         source = Source(evaluator.table, terms, weights, cluster, kind)
         return _from_table(source, evaluator, columns, event, None)
 
@@ -271,7 +271,7 @@ def _shared(
     """The fields of a `Design` that are made alike from a table and from an array."""
     if not names:
         raise RegnotesError(say("design.no_terms"))
-    fields = dict(vars(response))
+    fields = response._asdict()
     used = fields.pop("positions")
     if cluster is not None and used is not None:
         cluster = cluster[used]

@@ -17,7 +17,14 @@ from regnotes.formula.categories import as_fitted
 from regnotes.formula.evaluate import Evaluator, defined
 from regnotes.formula.parse import Node
 from regnotes.formula.terms import Terms, label
-from regnotes.inputs.columns import Column, Factor, as_factor, as_numbers, missing_rows
+from regnotes.inputs.columns import (
+    Column,
+    Factor,
+    all_finite,
+    as_factor,
+    as_numbers,
+    missing_rows,
+)
 from regnotes.inputs.names import listing
 from regnotes.inputs.table import Table
 from regnotes.messages import say
@@ -44,8 +51,9 @@ def copy_predictors(values: Any, intercept: bool, names: list[str]) -> tuple[Arr
     x[:, :first] = 1.0
     finite = True
     for rows in blocks(n, min(width, 128)):  # short runs would scatter the writes
-        x[rows, first:] = values[rows]
-        finite = finite and bool(np.isfinite(values[rows]).all())
+        part = values[rows]
+        finite &= all_finite(part)  # first: reading in order is the quick way into the cache
+        x[rows, first:] = part
     missing = np.zeros(n, bool)
     if not finite:
         for column, name in zip(x.T[first:], names, strict=True):

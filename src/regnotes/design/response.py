@@ -1,11 +1,10 @@
 """Choosing the rows to fit, and coding their response and weights."""
 
-from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
-from regnotes.arrays import Array, Mask, Positions
+from regnotes.arrays import Array, Mask, Positions, blocks
 from regnotes.design.event import Levels, event_last
 from regnotes.errors import RegnotesError
 from regnotes.formula.evaluate import defined
@@ -19,8 +18,7 @@ Kind: TypeAlias = Literal["numeric", "binary", "share", "count", "nominal", "ord
 Variable: TypeAlias = tuple[Node, Column]
 
 
-@dataclass(frozen=True)
-class Response:
+class Response(NamedTuple):
     """The response and weights of the rows at `positions` (None is all). See `Design`."""
 
     kind: Kind
@@ -94,8 +92,9 @@ def numbers(variable: Variable, rows: Positions | None) -> Array:
 
 def _counts(variable: Variable, rows: Positions | None) -> Array:
     counts = numbers(variable, rows)
-    if (wrong := (counts < 0) | (np.abs(counts - np.round(counts)) > 1e-7)).any():
-        raise RegnotesError(say("design.counts", name=variable[0].text, value=counts[wrong][0]))
+    for part in (counts[run] for run in blocks(len(counts), 2)):
+        if (wrong := (part < 0) | (np.abs(part - np.rint(part)) > 1e-7)).any():
+            raise RegnotesError(say("design.counts", name=variable[0].text, value=part[wrong][0]))
     return counts
 
 
@@ -120,7 +119,7 @@ def _categories(column: Column, name: str, kind: Kind) -> Factor:
 def _binary(column: Column, name: str, event: object, shares: bool) -> tuple[Array, Levels | None]:
     """Zeros and ones with their two levels; or proportions, where allowed, and no levels."""
     if not isinstance(column, Factor):
-        zeros_and_ones = np.count_nonzero(column == 1) == np.count_nonzero(column)
+        zeros_and_ones = np.count_nonzero(column == 1) == np.count_nonzero(column != 0)
         if event is None:
             if not zeros_and_ones:
                 _check_shares(column, name, shares)

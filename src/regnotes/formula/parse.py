@@ -99,6 +99,12 @@ class Node:
         return [name for arg in self.args for name in arg.names()]
 
 
+@lru_cache(maxsize=256)
+def named(name: str) -> Node:
+    """The piece that stands for a column."""
+    return Node("name", name)
+
+
 def _write(kind: str, value: Any, words: tuple[str, ...], parts: list[str]) -> str:
     """A piece as R prints it, given the text of its arguments."""
     if kind == "call":

@@ -99,12 +99,17 @@ def take(column: Column, rows: Positions | None) -> Column:
     return column.take(rows, axis=0)
 
 
+def all_finite(values: Array) -> bool:
+    """Whether there is no NaN and no infinity. On a short array, `all` would be slower."""
+    return bool(np.count_nonzero(np.isfinite(values)) == values.size)
+
+
 def missing_rows(column: Column, name: str) -> Mask | None:
     """Which rows are missing, or None if none is. An infinity is an error."""
     if isinstance(column, Factor):
         missing = column.codes < 0
         return missing if missing.any() else None
-    if np.count_nonzero(np.isfinite(column)) == column.size:  # on short columns, faster than all()
+    if all_finite(column):
         return None
     if np.isinf(column).any():
         raise RegnotesError(say("input.infinite", name=name, position=np.isinf(column).argmax()))

@@ -60,6 +60,8 @@ def _from_foreign(values: Any) -> Any:
 
 def without_index(values: Any) -> Any:
     """The array inside a Series. One that pandas keeps in Arrow's form is read as Arrow's."""
+    if isinstance(values, np.ndarray):
+        return values
     if isinstance(values, pd.Series):
         if isinstance(values.dtype, np.dtype):
             return values.values
@@ -84,10 +86,10 @@ def in_row_order(values: Any, name: str, rows: Rows) -> Any:
 def as_matrix(values: Any, name: str) -> Any:
     """A NumPy array of real numbers, not yet converted to float64."""
     array = without_index(as_array(values, name))
-    if isinstance(array, pd.Categorical):
-        raise RegnotesError(say("input.bare_categories", name=name))
     if isinstance(array, np.ndarray) and (array.dtype.kind in "iufb" or array.size == 0):
         return array
+    if isinstance(array, pd.Categorical):
+        raise RegnotesError(say("input.bare_categories", name=name))
     if array.ndim < 2:
         return as_numbers(read_column(array.reshape(1) if array.ndim == 0 else array, name), name)
     columns = {f"x{j + 1}": column for j, column in enumerate(array.T)}

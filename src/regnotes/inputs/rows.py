@@ -14,6 +14,8 @@ from regnotes.messages import say
 # the number of rows that it counts.
 _NUMBERED = "regnotes_numbered_rows"
 
+LABELLED = (pd.Series, pd.DataFrame)
+
 Result = TypeVar("Result", "pd.Series[Any]", pd.DataFrame)
 
 
@@ -61,7 +63,7 @@ def unlabelled(count: int) -> Rows:
 
 def rows_of(values: Any) -> Rows:
     """The rows of a Series, a DataFrame or an array."""
-    if not isinstance(values, pd.Series | pd.DataFrame):
+    if not isinstance(values, LABELLED):
         return unlabelled(len(values))
     index, total = values.index, values.attrs.get(_NUMBERED)
     ours = total is not None and index.dtype.kind == "i" and not (index >= total).any()

@@ -133,6 +133,8 @@ def _from_columns(data: Mapping[Any, Any]) -> Table:
 
 def as_columns(values: Any, name: str) -> dict[str, Any]:
     """The one or more columns of an argument such as `y`, each under its own name if it has one."""
+    if type(values) is np.ndarray and values.ndim == 1 and not values.dtype.names:
+        return {name: values}
     if isinstance(values, pd.DataFrame):
         return {level_name(key): column for key, column in values.items()}
     if is_table(values) and not isinstance(values, Mapping):

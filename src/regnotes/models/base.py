@@ -1,7 +1,7 @@
 """What every fitted model has: its design, its coefficients and its summary."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Self, TypeAlias
 
 import numpy as np
@@ -160,7 +160,12 @@ def describe_coding(design: Design) -> list[str]:
     return lines
 
 
-def checked_basis(design: Design, weights: Array | None, spare_rows: int = 1) -> Basis:
+def checked_basis(
+    design: Design,
+    weights: Array | None,
+    spare_rows: int = 1,
+    make: Callable[[Array, Array | None, Sequence[str]], Basis] = make_basis,
+) -> Basis:
     """Safe coordinates for a design that has enough rows and independent columns."""
     n, p = design.x.shape
     if n < p + spare_rows:
@@ -170,4 +175,4 @@ def checked_basis(design: Design, weights: Array | None, spare_rows: int = 1) ->
     squares = float(np.vdot(design.y, design.y))
     if squares or design.y.any():
         check_magnitude(squares, design.response)
-    return make_basis(design.x, weights, design.names)
+    return make(design.x, weights, design.names)

@@ -20,6 +20,7 @@ from regnotes.models.standard_errors import StandardErrors
 from regnotes.models.submodel import Submodel, with_columns
 from regnotes.solvers.basis import Basis, keeping_small_values
 from regnotes.solvers.families import Family
+from regnotes.solvers.fast.screening import screened_basis
 from regnotes.solvers.fast.submodels import submodel_deviance
 from regnotes.solvers.maximum_likelihood import maximum_likelihood
 from regnotes.solvers.newton import Likelihood, Maximum
@@ -40,7 +41,8 @@ class GLMEstimate(LikelihoodFit):
         self._family = self._given_family = family  # the first may gain an estimated parameter
         self._offset = design.offset
         self._check_range(design.y, design.response)
-        basis = keeping_small_values(design.x, checked_basis(design, None, self._spare_rows))
+        basis = checked_basis(design, None, self._spare_rows, screened_basis)
+        basis = keeping_small_values(design.x, basis)
         try:
             self._maximum = self._maximise(basis)
         except Separated as found:

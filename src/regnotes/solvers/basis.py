@@ -69,8 +69,7 @@ def make_basis(x: Array, weights: Array | None = None, names: Sequence[str] = ()
     with np.errstate(over="ignore", invalid="ignore"):
         matrix = gram(x, weights)
     squares = matrix.diagonal().tolist()
-    in_range = min(squares) > MAGNITUDE**-2 and sum(squares) < MAGNITUDE**2
-    if in_range and (root := inverse_root(matrix, tolerated_loss(x))) is not None:
+    if in_range(squares) and (root := inverse_root(matrix, tolerated_loss(x))) is not None:
         return Basis(x, root)
 
     labels = names or [f"x{j + 1}" for j in range(x.shape[1])]
@@ -111,6 +110,11 @@ def keeping_small_values(x: Array, basis: Basis) -> Basis:
     typical = np.partition(sample, len(sample) // 2, axis=0)[len(sample) // 2]
     huge = np.maximum(x.max(axis=0), -x.min(axis=0)) > 1e7 * np.maximum(typical, 1)
     return Basis(x, basis.to_x(basis.root)) if huge.any() else basis
+
+
+def in_range(squares: list[float]) -> bool:
+    """Whether float64 can hold each of the columns' sums of squares."""
+    return min(squares) > MAGNITUDE**-2 and sum(squares) < MAGNITUDE**2
 
 
 def check_magnitude(sum_of_squares: float, name: str) -> None:

@@ -163,6 +163,9 @@ class Poisson(Family):
             raise RegnotesError(say("solvers.simulate_weighted_counts"))
         return rng.poisson(mean, shape).astype(np.float64)
 
+    def rough_slope(self, eta: Array) -> Array:
+        return weigh(self.y - bounded_exp(eta), self.weights)
+
     def _y_log_ratio(self, eta: Array) -> Array:
         """y log(y/μ), which is zero for a count of zero."""
         log_y: Array = np.log(np.maximum(self.y, 1e-300))
@@ -203,3 +206,7 @@ class NegativeBinomial(Poisson):
 
     def simulate(self, mean: Array, rng: np.random.Generator, shape: tuple[int, int]) -> Array:
         return super().simulate(rng.gamma(self.theta, mean / self.theta, shape), rng, shape)
+
+    def rough_slope(self, eta: Array) -> Array:
+        mean = bounded_exp(eta)
+        return weigh((self.y - mean) * (self.theta / (self.theta + mean)), self.weights)

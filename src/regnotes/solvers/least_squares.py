@@ -1,17 +1,14 @@
 """Weighted least squares."""
 
-from dataclasses import dataclass
-
-import numpy as np
+from typing import NamedTuple
 
 from regnotes.arrays import Array
 from regnotes.solvers.basis import Basis
-from regnotes.solvers.fast.blocks import cross_products
+from regnotes.solvers.fast.blocks import cross_products, residual_products
 from regnotes.solvers.fast.refinement import is_accurate, refine
 
 
-@dataclass(frozen=True)
-class LeastSquares:
+class LeastSquares(NamedTuple):
     """Coefficients of X (`coef`) and of Z (`gamma`), residuals, and their weighted squares' sum."""
 
     coef: Array
@@ -29,11 +26,9 @@ def normal_equations(basis: Basis, y: Array, weights: Array | None) -> tuple[Arr
 def least_squares(x: Array, y: Array, weights: Array | None, basis: Basis) -> LeastSquares:
     """Minimise Σ wᵢ(yᵢ − xᵢ'β)²."""
     gamma, total = normal_equations(basis, y, weights)
-    residuals = basis.z @ gamma
-    np.subtract(y, residuals, out=residuals)
+    residuals, products, rss = residual_products(basis.z, y, weights, gamma)
     # Exact residuals are orthogonal to Z. Regressing ours on Z recovers what rounding lost.
-    correction, rss = normal_equations(basis, residuals, weights)
-    gamma += correction
+    gamma += basis.solve(products)
     coef = basis.to_x(gamma)
     if not is_accurate(basis, coef, total, rss):
         coef, residuals, rss = refine(x, y, weights, basis, coef, total)

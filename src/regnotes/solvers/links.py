@@ -110,7 +110,7 @@ class Logit(ProbabilityLink):
         with np.errstate(over="ignore"):
             inverse = np.exp(-eta)
         inverse += 1
-        return y - np.reciprocal(inverse, out=inverse)
+        return y - np.divide(1, inverse, out=inverse)
 
 
 class Probit(ProbabilityLink):

@@ -11,13 +11,15 @@ from regnotes.arrays import BLOCK, Array, blocks, weigh
 Rows = TypeVar("Rows")
 Total = TypeVar("Total")
 
+NARROW = 14  # columns: for fewer, BLAS is faster a column at a time than with the whole product
+
 
 def summed_over_blocks(function: Callable[[Rows, Array], Total]) -> Callable[[Rows, Array], Total]:
     """For a function of a likelihood that is a sum over its rows, or a tuple of such sums."""
 
     @wraps(function)
     def summed(likelihood: Any, gamma: Array) -> Any:
-        if 2 * len(likelihood.z) <= BLOCK:
+        if len(likelihood.z) <= 0.75 * BLOCK:  # or a second block would be too short to pay
             return function(likelihood, gamma)
         parts = (function(likelihood[rows], gamma) for rows in blocks(len(likelihood.z), 2))
         return reduce(_add, parts)
@@ -36,14 +38,21 @@ def largest(values: Array) -> float:
 
 def gram(x: Array, weights: Array | None = None) -> Array:
     """X'WX, without ever holding a weighted copy of a large X."""
-    if x.size <= BLOCK:
+    n, p = x.shape
+    narrow = p < NARROW and n > 4000 and x.strides[0] == x.itemsize
+    if x.size <= BLOCK and not narrow:
         return weigh(x.T, weights) @ x
-    total = np.zeros((x.shape[1], x.shape[1]))
-    for rows in blocks(*x.shape):
-        if weights is not None and x.shape[1] < 8:
-            total += gram(x[rows], weights[rows])
+    total = np.zeros((p, p))
+    for rows in blocks(n, 2 if narrow else min(p // 3, 64)):
+        part, own = x[rows].T, None if weights is None else weights[rows]
+        if narrow:
+            for j in range(p):
+                total[j, : j + 1] += part[: j + 1] @ weigh(part[j], own)
+                total[:j, j] = total[j, :j]
+        elif own is not None and p < 8:
+            total += (part * own) @ part.T
         else:  # BLAS halves the work when both factors are the same array
-            part = weigh(x[rows].T, None if weights is None else np.sqrt(weights[rows]))
+            part = weigh(part, None if own is None else np.sqrt(own))
             total += part @ part.T
     return total
 
@@ -72,6 +81,21 @@ def cross_products(x: Array, y: Array, weights: Array | None) -> tuple[Array, fl
         weighted = weigh(y[rows], None if weights is None else weights[rows])
         products, squares = products + weighted @ x[rows], squares + float(weighted @ y[rows])
     return products, squares
+
+
+def residual_products(
+    x: Array, y: Array, weights: Array | None, coef: Array
+) -> tuple[Array, Array, float]:
+    """e = y − Xβ, X'We and e'We, reading X from memory once."""
+    if 2 * len(y) <= BLOCK:
+        residuals = y - x.dot(coef)
+        return residuals, *cross_products(x, residuals, weights)
+    residuals, products, squares = np.empty(len(y)), np.zeros(len(coef)), 0.0
+    for rows in blocks(len(y), 2):
+        part = np.subtract(y[rows], x[rows] @ coef, out=residuals[rows])
+        weighted = weigh(part, None if weights is None else weights[rows])
+        products, squares = products + weighted @ x[rows], squares + float(weighted @ part)
+    return residuals, products, squares
 
 
 def squared_lengths(x: Array, transform: Array) -> Array:

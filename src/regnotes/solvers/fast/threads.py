@@ -27,10 +27,15 @@ def _limited() -> Iterator[None]:
     if not _changing.acquire(blocking=False):
         yield
         return
+    before = {}
     try:
-        with _libraries().limit(limits=1):
-            yield
+        for library in _libraries():  # threadpoolctl's own `limit` costs a tenth of a quick fit
+            before[library] = library.get_num_threads()
+            library.set_num_threads(1)
+        yield
     finally:
+        for library, count in before.items():
+            library.set_num_threads(count)
         _changing.release()
 
 
@@ -38,4 +43,4 @@ def _limited() -> Iterator[None]:
 def _libraries() -> Any:
     from threadpoolctl import ThreadpoolController  # small fits never pay for the search
 
-    return ThreadpoolController().select(user_api="blas")
+    return ThreadpoolController().select(user_api="blas").lib_controllers

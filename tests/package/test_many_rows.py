@@ -1,0 +1,58 @@
+"""The short cuts for long data give what the plain way gives."""
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+import regnotes as rn
+from regnotes.solvers.basis import make_basis
+from regnotes.solvers.fast.blocks import gram
+from regnotes.solvers.fast.screening import screened_basis
+from regnotes.solvers.newton import newton
+
+
+@pytest.mark.parametrize("order", "CF")
+@pytest.mark.parametrize(("n", "p"), [(5000, 1), (40_000, 2), (20_000, 7), (9000, 13), (9000, 20)])
+def test_gram_is_the_plain_product(n, p, order):
+    rng = np.random.default_rng(p)
+    x, weights = np.array(rng.normal(size=(n, p)), order=order), rng.random(n)
+    assert_allclose(gram(x), x.T @ x, atol=1e-8)
+    assert_allclose(gram(x, weights), x.T * weights @ x, atol=1e-8)
+
+
+def long_design():
+    return np.asfortranarray(np.random.default_rng(0).normal(size=(30_000, 8)))
+
+
+def test_a_screened_basis_has_the_root_of_all_the_rows():
+    x = long_design()
+    basis = screened_basis(x, None, ())
+    assert "root" not in vars(basis) and basis.z is x and basis.transform is None
+    assert_allclose(basis.root, make_basis(x).root)
+
+
+def test_rows_outside_the_sample_can_still_make_columns_nearly_dependent():
+    x = long_design()
+    x[1, :2] = 1e7
+    assert screened_basis(x, None, ()).transform is not None
+    x[1, :2] = 1e200
+    with pytest.raises(rn.RegnotesError, match="x1"):
+        screened_basis(x, None, ())
+
+
+@pytest.mark.parametrize("family", ["binomial", "poisson"])
+@pytest.mark.parametrize(
+    ("level", "slope", "shift"), [(-5, 1, 0), (0, 2, 0), (3, 0.3, 0), (0, 1, 40), (0, 1, -800)]
+)
+def test_rare_events_strong_effects_and_distant_offsets_need_one_or_two_full_steps(
+    family, level, slope, shift
+):
+    rng = np.random.default_rng(1)
+    a, b, o = rng.normal(size=(3, 8000))
+    eta = level + slope * a + o
+    y = rng.poisson(np.exp(eta)) if family == "poisson" else eta > rng.logistic(size=8000)
+    fit = rn.glm("y ~ a + b + offset(o)", {"y": y, "a": a, "b": b, "o": o + shift}, family)
+    plain = newton(fit._likelihood, np.array([-shift, 0.0, 0.0]))
+    assert_allclose(fit.coef, plain.gamma, atol=1e-10)
+    assert_allclose(fit.se, np.linalg.norm(plain.root, axis=1), rtol=1e-8)
+    assert fit.iterations <= 2
