@@ -12,13 +12,15 @@ import time
 import warnings
 from importlib.metadata import version
 
-from benchmarks import core, floor
+from benchmarks import between, core, counts, floor
 from benchmarks.contest import Contest, R
 from benchmarks.timing import HEADER
 
 # Each has SECTIONS, which print rows of the table of races, and FLOORS, rows of the second table.
 MODULES = [
     core,
+    between,
+    counts,
 ]
 RACES = {name: section for module in MODULES for name, section in module.SECTIONS.items()}
 FLOORS = {name: section for module in MODULES for name, section in module.FLOORS.items()}
