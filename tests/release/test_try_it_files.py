@@ -7,12 +7,12 @@ import unicodedata
 import numpy as np
 import pandas as pd
 import pytest
-from playwright.sync_api import expect
+from playwright.sync_api import expect, sync_playwright
 
 import regnotes as rn
 from regnotes.solvers.separation import separating_direction
 from tests.browser.cells import STARTING
-from tests.browser.conftest import base_url, browser  # noqa: F401
+from tests.browser.conftest import base_url  # noqa: F401
 from tests.browser.trying import TryIt, clean_table, estimates, saved
 from tests.browser.visiting import Visit
 from tests.paths import ROOT
@@ -49,6 +49,9 @@ FILES = {
     "sheets-tabs": ("\r\n".join("\t".join(map(str, r)) for r in with_notes("5'10\"")).encode(), {}),
     "unicode-text": (saved(SHEET, "utf-16", delimiter="\t"), {}),
     "old-mac": (saved(SHEET, lineterminator="\r"), {}),
+    "doubled-cr": (saved(SHEET, lineterminator="\r\r\n"), {}),
+    "empty-lines": (b"\r\n" + saved(SHEET) + b"  \r\n\r\n", {}),
+    "lost-reference": (saved([*SHEET, [1, "", 50, "A"]]), {}),
     "decomposed": (saved(HALF_DECOMPOSED), {}),
     "western": (saved(labelled("a°C", "bé", "c€"), "cp1252"), {}),
     "awkward-labels": (saved(labelled('a"\\', "b\r\n`{x}`", "c$1 #😀")), {}),
@@ -77,12 +80,14 @@ FILES = {
 
 
 @pytest.fixture(scope="module")
-def page(browser, base_url):  # noqa: F811
-    visit = Visit(browser.new_page(base_url=base_url, color_scheme="dark"), base_url)
-    visit.page.goto("en/labs/try-it/")
-    page = TryIt(visit.page)
-    page.visit = visit
-    yield page
+def page(chromium, base_url):  # noqa: F811
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium)
+        visit = Visit(browser.new_page(base_url=base_url, color_scheme="dark"), base_url)
+        visit.page.goto("en/labs/try-it/")
+        page = TryIt(visit.page)
+        page.visit = visit
+        yield page
     assert visit.faults == []
 
 
@@ -123,6 +128,16 @@ def test_a_logit_takes_the_yes_and_codes_become_categories(page, needs_r, tmp_pa
     editor.fill(code.partition("summary")[0].replace("~ lwt", "~ I(lwt > 230) + lwt"))
     page.results.locator(".run").click()
     expect(page.open_points).to_contain_text("Quasi-complete", timeout=STARTING)
+
+
+def test_a_level_and_a_column_do_not_share_a_name(page):
+    table = pd.DataFrame({"y": TABLE.y, "Q1": [1, 2, 3] * 20, "Q12": TABLE.weight})
+    open_table(page, table)
+    page.choose("y", "Q1", "Q12")
+    page.answer("kind:Q1", "labels")
+    limits = [float(number) for number in page.fit().split()[-2:]]
+    fit = rn.lm("y ~ factor(Q1) + Q12", table)
+    assert limits == pytest.approx(list(fit.confint().loc["Q12"]), rel=1e-5)
 
 
 def test_separation_is_named_and_python_gets_firth_s_method(page, tmp_path):

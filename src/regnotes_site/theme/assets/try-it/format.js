@@ -9,17 +9,18 @@ const ENCODINGS = {
   western: { name: "Windows-1252", web: "windows-1252", r: "CP1252", python: "cp1252" },
 };
 const SEPARATORS = ["\t", ";", ","]; // a comma comes last, since it may be a decimal mark
-const LINE_END = /\r\n?|\n/;
+const LINE_END = /\r\r\n|\r\n?|\n/; // the first is from a program that has doubled the CR
 
 const startsWith = (bytes, ...signature) => signature.every((byte, i) => bytes[i] === byte);
 const count = (text, sign) => text.split(sign).length - 1;
 
-function likelyEncodings(bytes) {
-  if (startsWith(bytes, 0xef, 0xbb, 0xbf)) return [ENCODINGS.marked];
-  if (startsWith(bytes, 0xff, 0xfe)) return [ENCODINGS.utf16];
+function* likelyEncodings(bytes) {
+  if (startsWith(bytes, 0xef, 0xbb, 0xbf)) return yield ENCODINGS.marked;
+  if (startsWith(bytes, 0xff, 0xfe)) return yield ENCODINGS.utf16;
+  yield ENCODINGS.utf8;
   // "°C" in Windows-1252 is valid CP949 too, but not one of its usual letters or signs.
   const korean = bytes.some((byte, i) => byte > 0xa0 && byte < 0xc9 && bytes[i + 1] > 0xa0);
-  return [ENCODINGS.utf8, korean ? ENCODINGS.korean : ENCODINGS.western];
+  yield korean ? ENCODINGS.korean : ENCODINGS.western;
 }
 
 function decode(bytes) {
@@ -65,10 +66,12 @@ export async function findFormat(file, limits) {
   if (!text.trim()) throw new Refusal("noRows");
   const separator = findSeparator(text);
   const { rows, quoted } = bareRows(text, separator);
+  if (!rows.at(-1)) rows.pop();
   const filled = new RegExp(`[^${separator}\\s]`);
   if (rows.filter((row) => filled.test(row)).length > limits.rows + 1) throw tooLarge;
   const widths = rows.map((row) => count(row, separator) + 1);
   const width = widths.reduce((a, b) => Math.max(a, b));
   if (width > limits.columns || width * rows.length > limits.megabytes * 2 ** 20) throw tooLarge;
-  return { name: file.name, files: { [file.name]: bytes }, encoding, separator, quoted, widths, width, emptyLines: rows.slice(0, -1).includes("") };
+  const emptyLines = rows.some((row) => /^ *$/.test(row));
+  return { name: file.name, files: { [file.name]: bytes }, encoding, separator, quoted, widths, width, emptyLines };
 }

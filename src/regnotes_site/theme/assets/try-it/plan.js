@@ -91,6 +91,15 @@ function checkSize(variables, used, limit, talk) {
   return coefficients;
 }
 
+// Level 2 of Q1 and the column Q12 would share a name, and R's confint would mix them up.
+function keepNamesApart(variables) {
+  const namesOf = ({ name, levels = [] }) => [name, ...levels.map(({ label }) => name + label)];
+  for (const variable of variables.slice(1).filter(({ levels }) => levels)) {
+    const taken = new Set(variables.filter((other) => other !== variable).flatMap(namesOf));
+    while (namesOf(variable).some((name) => taken.has(name))) variable.name += "_";
+  }
+}
+
 // `choices` is { response, predictors, answers }. The plan is whole only if `talk` is not open.
 export function makePlan(table, choices, { yesNo, limits }) {
   const talk = new Talk(choices.answers);
@@ -109,7 +118,8 @@ export function makePlan(table, choices, { yesNo, limits }) {
   if (talk.open) return { talk };
   const { used, gaps } = dropMissing(variables, rows);
   const coefficients = checkSize(variables, used, limits.coefficients, talk);
-  const formula = `${names[0]} ~ ${names.slice(1).join(" + ")}`;
+  keepNamesApart(variables);
+  const formula = `${names[0]} ~ ${variables.slice(1).map(({ name }) => name).join(" + ")}`;
   const event = variables[0].levels?.[1]?.label;
   return { talk, table, totals, rows, used, gaps, variables, formula, event, wald: used.length * coefficients > MOST_CELLS_TO_PROFILE };
 }

@@ -24,6 +24,8 @@ export async function readSheet(format, listener) {
   const bytes = await ask(format, readingInR(format), "send_sheet", "sheet", listener);
   const integers = (start, length) => new Int32Array(bytes.slice(4 * start, 4 * (start + length)).buffer);
   const [height, width] = integers(0, 2);
+  // At a letter that it cannot decode, R stops reading with no more than a warning.
+  if (height !== format.widths.length) throw new Refusal("notText");
   const texts = new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes.subarray(4 * (2 + width + width * height))).split("\0");
   let next = 0;
   return [...integers(2, width)].map((distinct, j) => ({
