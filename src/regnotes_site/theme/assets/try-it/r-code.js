@@ -51,6 +51,7 @@ export function preparingInR(plan) {
   );
 }
 
+// Its labels stay in English, as R's own do: a desktop's default device may have no Hangul.
 const binnedResiduals = ({ used }) => `# ${say("codeBinned")}
 p <- fitted(fit)
 bin <- ceiling(${Math.min(Math.round(Math.sqrt(used.length)), 40)} * ecdf(p)(p))
@@ -58,8 +59,8 @@ r <- tapply(fit$y - p, bin, mean)
 m <- tapply(p, bin, mean)
 band <- 2 * sqrt(m * (1 - m) / c(table(bin)))
 plot(m, r, ylim = range(r, band, -band),
-  xlab = "${say("axisProbability")}",
-  ylab = "${say("axisResidual")}")
+  xlab = "Fitted probability",
+  ylab = "Mean residual")
 matlines(m, cbind(band, -band),
   lty = 2, col = "grey50")
 plot(fit, which = 4, sub.caption = "")`;

@@ -115,8 +115,6 @@ const WORDS = {
   codeProfile: ["오즈비와 95% 프로파일 구간", "Odds ratios, with 95% profile intervals"],
   codeWald: ["오즈비와 95% 왈드 구간", "Odds ratios, with 95% Wald intervals"],
   codeBinned: ["구간별 잔차와 쿡의 거리", "Binned residuals, then Cook's distance"],
-  axisProbability: ["적합확률", "Fitted probability"],
-  axisResidual: ["잔차의 평균", "Mean residual"],
   codeSeparated: ["분리: 이 추정값은 보고하면 안 된다.", "Separated: do not report these estimates."],
   codeFirth: ["분리가 일어났으므로 퍼스 방법을 쓴다.", "Separated, so use Firth's method."],
 };
