@@ -20,6 +20,7 @@ def addresses(root):
             [article] = re.findall("(?s)<article.*</article>", page.read_text(encoding="utf-8"))
             found |= {url, *(f"{url}#{id}" for id in re.findall(r' id="([^_"][^"]*)"', article))}
             found |= {url + name for name in re.findall(r'href="([\w.-]+)" download', article)}
+            found |= {url + deck.name for deck in page.parent.glob("slides.html")}
     return {address for address in found if not address.endswith(".pdf")}
 
 

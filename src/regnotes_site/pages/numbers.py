@@ -10,9 +10,10 @@ from regnotes_site.problems import Answer
 
 SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 AFTER_CONSONANT = {"는": "은", "가": "이", "를": "을", "와": "과", "로": "으로", "였": "이었"}
+AFTER_CONSONANT |= {form: f"이{form}" for form in ("라고", "라는", "라면", "나")}
 AFTER_VOWEL = {consonant: vowel for vowel, consonant in AFTER_CONSONANT.items()}
 PARTICLE = (
-    r"였|이었|"
+    r"였|이었|이?(?:라[고는면]|나)(?![가-힣])|"
     r"(?:[은는이가을를]|[과와](?=[는도의만]?(?![가-힣]))|으?로(?=(?:[는도서써의만]|부터)?(?![가-힣])))"
     r"(?:(?<=[과와로])|(?![가-힣]))"
 )

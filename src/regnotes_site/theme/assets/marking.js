@@ -17,7 +17,7 @@ export function readNumber(text) {
   return percent ? [value, value / 100] : [value];
 }
 
-// The verdict, and the index of the slip that explains a wrong answer, if one does.
+// The verdict, and the places of the slips that would explain a wrong answer.
 export function judge(text, answer, digits, slips) {
   const meant = readNumber(text);
   if (!meant.length) return { verdict: "not_a_number" };
@@ -27,13 +27,10 @@ export function judge(text, answer, digits, slips) {
   const key = Math.round(answer / unit) * unit;
   const fits = (target) => within(target, unit / 2 + 1e-12);
   if (exact ? within(answer, 1e-9) : fits(answer) || within(key, unit / 2 - 1e-12)) return { verdict: "right" };
-  const slip = slips.findIndex(fits);
-  if (slip >= 0) return { verdict: "wrong", slip };
+  const slipsThat = (test) => slips.flatMap((value, index) => (test(value) ? [index] : []));
+  if (slips.some(fits)) return { verdict: "wrong", slips: slipsThat(fits) };
   if (answer && fits(-answer)) return { verdict: "sign" };
   if (answer && within(answer * 100, 50 * unit + 1e-12) || (Math.abs(answer) >= 1 && within(answer / 100, unit / 100))) return { verdict: "hundredfold" };
   // A slip that was also rounded early is still that slip, if it is nearer than the answer.
-  const nearSlip = slips.findIndex((value) => within(value, Math.min(Math.abs(value) / 100, Math.abs(value - answer) / 2)));
-  if (nearSlip >= 0) return { verdict: "wrong", slip: nearSlip };
-  const near = !exact && within(answer, Math.min(Math.max(5 * unit, Math.abs(answer) / 100), Math.abs(answer) / 4));
-  return { verdict: near ? "near" : "wrong" };
-}
+  const nearly = (value) => within(value, Math.min(Math.abs(value) / 100, Math.abs(value - answer) / 2));
+  if (slips.some(nearly)) return { verdict: "wrong", slips: slipsThat(nearly) };

@@ -72,11 +72,12 @@ function connect(form, words) {
     const { answer, digits } = question.dataset;
     let result = { verdict: insist ? "blank" : "" };
     if (typed && digits) result = judge(typed, +answer, +digits, slips.map(Number));
-    else if (typed) result = typed === answer ? { verdict: "right" } : { verdict: "wrong", slip: slips.indexOf(typed) };
+    else if (typed) result = typed === answer ? { verdict: "right" } : { verdict: "wrong", slips: [slips.indexOf(typed)] };
     question.classList.toggle("right", result.verdict === "right");
     if (digits) field(question).ariaInvalid = Boolean(typed) && result.verdict !== "right";
     const sign = result.verdict === "right" ? "✓ " : "";
-    question.querySelector(".verdict").innerHTML = sign + (words[result.verdict] ?? "") + (hints[result.slip]?.innerHTML ?? "");
+    const advice = (result.slips ?? []).map((index) => hints[index]?.innerHTML ?? "");
+    question.querySelector(".verdict").innerHTML = [sign, words[result.verdict], ...advice].join("");
   }
 
   function count() {
