@@ -6,7 +6,12 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from regnotes.analysis.averages import LevelAverages, MeanAverages
+from regnotes.analysis.averages import (
+    LevelAverages,
+    MeanAverages,
+    MultinomialAverages,
+    OrdinalAverages,
+)
 from regnotes.arrays import Array
 from regnotes.design.predictors import Predictors, Slope
 from regnotes.design.record import encode, has_named_event
@@ -15,9 +20,10 @@ from regnotes.inputs.names import level_name
 from regnotes.inputs.table import Table
 from regnotes.messages import say
 from regnotes.models.base import Model
-from regnotes.models.categorical import CategoricalFit
 from regnotes.models.fit import LinearPredictor
 from regnotes.models.inference import Inference, critical_value, ratio, two_sided_pvalues
+from regnotes.models.multinom import MultinomialFit
+from regnotes.models.polr import OrdinalFit
 from regnotes.solvers.fast.threads import one_thread
 from regnotes.tables.results import Remark, labels, result_table
 
@@ -62,7 +68,7 @@ def effects(
     if not found:
         raise RegnotesError(say("effects.no_variables"))
     names = labels(tuple(prefix + name for prefix in averages.prefixes for name, _ in found))
-    values = np.concatenate(np.stack([average for _, average in found], axis=1))
+    values = np.concatenate([average for _, average in found], axis=1).reshape(len(names), -1)
     estimate, remarks = values[:, 0], [*fit._remarks]
     if fixed:
         remarks.insert(0, ("effects.fixed", {"values": describe_values(fixed)}))
@@ -73,8 +79,8 @@ def effects(
     if not isinstance(fit, Inference):
         return result_table({"estimate": estimate}, names, remarks=remarks)
     se = np.hypot.reduce(values[:, 1:], axis=1, initial=0)
-    reach = critical_value(level, fit._df_test) * se
-    pvalue = two_sided_pvalues(ratio(estimate, se), fit._df_test)
+    df = fit._df_test
+    reach, pvalue = critical_value(level, df) * se, two_sided_pvalues(ratio(estimate, se), df)
     table = np.array([estimate, se, estimate - reach, estimate + reach, pvalue]).T
     errors: list[Remark] = [fit._errors.remark(design)] if fit._errors.robust else []
     return result_table(pd.DataFrame(table, names, labels(_COLUMNS)), remarks=[*errors, *remarks])
@@ -87,8 +93,10 @@ def describe_values(values: Mapping[str, object]) -> str:
 
 def _averages_for(fit: Model) -> Callable[[Array, Array | None], MeanAverages | LevelAverages]:
     """How to average this fit's predictions. Anything but a fit is refused."""
-    if isinstance(fit, CategoricalFit):
-        return partial(LevelAverages, fit)
+    if isinstance(fit, MultinomialFit):
+        return partial(MultinomialAverages, fit)
+    if isinstance(fit, OrdinalFit):
+        return partial(OrdinalAverages, fit)
     if isinstance(fit, LinearPredictor):
         return partial(MeanAverages, fit)
     raise RegnotesError(say("effects.needs_fit", kind=type(fit).__name__))
