@@ -9,7 +9,9 @@ in which nothing cancels as ρ nears ±1. So one pass over the rows, for the cro
 sums and differences, serves every ρ. The search is over θ, where ρ = tanh θ.
 """
 
+import math
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -44,40 +46,52 @@ class _Products:
     sums: Array
     differences: Array
 
-    def at(self, theta: Array) -> tuple[Array, Array]:
-        """[Z, e]'V⁻¹[Z, e] and log |V| for each θ."""
-        r = np.tanh(theta)[:, None] ** self.gaps
-        t = (1 - r) / (1 + r)
-        matrices = self.ends + (t @ self.sums + (1 / t) @ self.differences).reshape(
-            len(theta), *self.ends.shape
-        )
-        return matrices, np.log((1 - r) * (1 + r)) @ self.counts
-
     def deviance(self, theta: Array) -> Array:
         """−2ℓ at the best coefficients and σ for each θ, up to a constant."""
-        matrices, log_det = self.at(theta)
-        rss = np.linalg.cholesky(matrices)[:, -1, -1] ** 2
-        return np.asarray((self.counts.sum() + 1) * np.log(rss) + log_det)
+        r: Array = np.tanh(theta)[:, None] ** self.gaps
+        rss = np.linalg.cholesky(self._matrix((1 - r) / (1 + r)))[:, -1, -1] ** 2
+        return np.asarray((self.counts.sum() + 1) * np.log(rss) + self._log_det(r))
 
     def solve(self, theta: float) -> Solution:
         """Generalised least squares at one θ."""
-        matrices, log_det = self.at(np.array([theta]))
-        inverse = lapack.dtrtri(np.linalg.cholesky(matrices[0]).T)[0]
+        rho = math.tanh(theta)
+        r = np.asarray(rho**self.gaps, np.float64)
+        inverse = self._inverse_factor((1 - r) / (1 + r))
         last = inverse[-1, -1]
         return Solution(
-            float(np.tanh(theta)), -inverse[:-1, -1] / last, inverse[:-1, :-1], last**-2, log_det[0]
+            rho, -inverse[:-1, -1] / last, inverse[:-1, :-1], last**-2, float(self._log_det(r))
         )
 
     def slope(self, theta: float) -> float:
         """A positive multiple of the derivative of `deviance`."""
-        found = self.solve(theta)
-        combination = np.append(-found.correction, 1)
-        squares = np.outer(combination, combination).ravel()
-        r = found.rho**self.gaps
+        rho = math.tanh(theta)
+        r = rho**self.gaps
         t = (1 - r) / (1 + r)
-        change = (self.differences @ squares / t - self.sums @ squares * t) / found.rss
-        rate = self.gaps * found.rho ** (self.gaps - 1) / ((1 - r) * (1 + r))
+        best = self._inverse_factor(t)[:, -1]  # the columns' combination that is e / √rss
+        squares = (best[:, None] * best).ravel()
+        change = self.differences.dot(squares) / t - self.sums.dot(squares) * t
+        rate = self.gaps * rho ** (self.gaps - 1) / ((1 - r) * (1 + r))
         return float(rate @ ((self.counts.sum() + 1) * change - self.counts * r))
+
+    def _matrix(self, t: Array) -> Array:
+        """[Z, e]'V⁻¹[Z, e], given t at each gap. Several rows of t give a matrix each."""
+        neighbours: Array = t.dot(self.sums) + (1 / t).dot(self.differences)
+        return self.ends + neighbours.reshape(t.shape[:-1] + self.ends.shape)
+
+    def _inverse_factor(self, t: Array) -> Array:
+        factor, failed = lapack.dpotrf(self._matrix(t))
+        if failed:
+            raise ConvergenceError(say("gls.no_maximum"))
+        return np.asarray(lapack.dtrtri(factor)[0])
+
+    def _log_det(self, r: Array) -> Array:
+        return np.asarray(np.log((1 - r) * (1 + r)) @ self.counts)
+
+
+def _counted(gaps: Positions) -> tuple[Positions, Positions]:
+    """The gaps that occur, and how often."""
+    counts = np.bincount(gaps) if gaps.max() > 1 else np.array([0, len(gaps)])
+    return np.flatnonzero(counts), counts[counts > 0]
 
 
 def _products(basis: Basis, residuals: Array, weights: Array | None, gaps: Positions) -> _Products:
@@ -86,18 +100,17 @@ def _products(basis: Basis, residuals: Array, weights: Array | None, gaps: Posit
         part = np.vstack([basis.root.T @ basis.z[rows].T, residuals[rows]])
         return part if weights is None else part * np.sqrt(weights[rows])
 
-    counts = np.bincount(gaps)
-    distinct, size = np.flatnonzero(counts), basis.z.shape[1] + 1
+    (distinct, counts), size = _counted(gaps), basis.z.shape[1] + 1
     sums, differences = np.zeros((2, len(distinct), size * size))
     for rows in blocks(len(gaps), size):
         part = columns(slice(rows.start, rows.stop + 1))
         pairs = (sums, part[:, 1:] + part[:, :-1]), (differences, part[:, 1:] - part[:, :-1])
-        for k in np.flatnonzero(np.bincount(gaps[rows], minlength=len(counts))[distinct]):
+        for k in np.searchsorted(distinct, _counted(gaps[rows])[0]):
             for total, values in pairs:
                 chosen = values if len(distinct) == 1 else values[:, gaps[rows] == distinct[k]]
                 total[k] += (chosen @ chosen.T).ravel() / 4
     ends = columns(np.array([0, -1]))
-    return _Products(ends @ ends.T / 2, distinct, counts[distinct], sums, differences)
+    return _Products(ends @ ends.T / 2, distinct, counts, sums, differences)
 
 
 def fit_ar1(basis: Basis, residuals: Array, weights: Array | None, gaps: Positions) -> Solution:
@@ -113,13 +126,13 @@ def fit_ar1(basis: Basis, residuals: Array, weights: Array | None, gaps: Positio
     if min(deviance[0], deviance[-1]) <= deviance.min():
         raise ConvergenceError(say("gls.no_maximum"))
     dips = np.flatnonzero((deviance[1:-1] <= deviance[:-2]) & (deviance[1:-1] <= deviance[2:]))
-    candidates = GRID[dips + 1]
+    candidates, slope = GRID[dips + 1], cache(lambda theta: products.slope(theta))
     for k, dip in enumerate(dips):
         middle = GRID[dip + 1]
-        side = GRID[dip] if products.slope(middle) > 0 else GRID[dip + 2]
-        if (side - middle) * products.slope(side) > 0:  # unless ℓ is flat but for rounding
-            candidates[k] = brentq(products.slope, middle, side, xtol=1e-12)
-    theta = candidates[products.deviance(candidates).argmin()]
+        side = GRID[dip] if slope(middle) > 0 else GRID[dip + 2]
+        if (side - middle) * slope(side) > 0:  # unless ℓ is flat but for rounding
+            candidates[k] = brentq(slope, middle, side, xtol=1e-12)
+    theta = candidates[products.deviance(candidates).argmin() if len(dips) > 1 else 0]
     # With only even gaps, ρ and −ρ fit alike.
     found = products.solve(theta if (products.gaps % 2).any() else abs(theta))
     return found._replace(correction=basis.root @ found.correction, root=basis.root @ found.root)

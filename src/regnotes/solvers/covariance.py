@@ -6,7 +6,7 @@ meat M estimates the variance of the summed scores, where row i has the score sá
 
 import numpy as np
 
-from regnotes.arrays import Array, Positions
+from regnotes.arrays import BLOCK, Array, Positions
 from regnotes.solvers.fast.blocks import gram
 
 
@@ -32,12 +32,17 @@ def serial_meat(z: Array, scores: Array, lag: int) -> Array:
 
     That is the share of the runs of lag + 1 rows that hold both, so the sum is one over runs.
     """
-    runs = np.empty((len(z) + lag, z.shape[1]), order="F")
-    for column, out in zip(z.T, runs.T, strict=True):
-        totals = np.cumsum(scores * column)
-        out[: len(z)], out[len(z) :] = totals, totals[-1]
-        out[lag + 1 :] -= totals[:-1]
-    return gram(runs) / (lag + 1)
+    (n, p), meat = z.shape, np.zeros((z.shape[1], z.shape[1]))
+    size = max(BLOCK // p, lag, 512)
+    for first in range(-lag, n, size):  # where this block's first run begins
+        count = min(size, n - first)
+        rows = slice(max(first, 0), min(first + count + lag, n))
+        totals = np.zeros((p, 1 + count + lag))
+        inside = totals[:, 1 + rows.start - first : 1 + rows.stop - first]
+        np.multiply(z[rows].T, scores[rows], out=inside)
+        np.cumsum(totals, axis=1, out=totals)
+        meat += gram((totals[:, lag + 1 :] - totals[:, :count]).T)
+    return meat / (lag + 1)
 
 
 def wald(estimate: Array, root: Array) -> float:

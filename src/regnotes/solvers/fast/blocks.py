@@ -61,12 +61,13 @@ def many_grams(z: Array, weights: Array) -> Array:
     """Z'WZ for each row of `weights`, nudged so that no singular one can stop the others."""
     p = z.shape[1]
     total = np.zeros((len(weights), p * p))
-    for rows in blocks(len(z), p * p):
+    for rows in blocks(len(z), p * min(p, len(weights))):
         part = z[rows]
         if len(weights) > p:  # whichever intermediate array is the smaller
             total += weights[:, rows] @ (part[:, :, None] * part[:, None, :]).reshape(-1, p * p)
         else:
-            total += ((weights[:, None, rows] * part.T) @ part).reshape(-1, p * p)
+            weighted = (weights[:, None, rows] * part.T).reshape(-1, len(part))
+            total += (weighted @ part).reshape(-1, p * p)
     total[:, :: p + 1] = total[:, :: p + 1] * (1 + 1e-14) + 1e-100
     return total.reshape(-1, p, p)
 
