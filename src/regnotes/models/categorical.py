@@ -10,15 +10,22 @@ import pandas as pd
 
 from regnotes.arrays import Array
 from regnotes.design.record import Design, encode
-from regnotes.errors import RegnotesError, SeparationError, check_choice
+from regnotes.errors import ConvergenceError, RegnotesError, SeparationError, check_choice
 from regnotes.messages import say
 from regnotes.models.base import Data, checked_basis
 from regnotes.models.inference import Inference, critical_value
 from regnotes.models.pseudo_r2 import pseudo_r2
 from regnotes.models.separation_report import NAMED, find_cause, level_rows
-from regnotes.solvers.basis import keeping_small_values, make_basis
-from regnotes.solvers.categories import Categories, category_profile, maximise, unbounded_direction
+from regnotes.solvers.basis import Basis, keeping_small_values, make_basis
+from regnotes.solvers.categories import (
+    Categories,
+    category_profile,
+    maximise,
+    maximise_on_plateau,
+    unbounded_direction,
+)
 from regnotes.solvers.fast.threads import one_thread
+from regnotes.solvers.plateau import WIDEST
 from regnotes.solvers.separation import Separated
 from regnotes.tables import numbers
 from regnotes.tables.results import labels, result_table
@@ -30,6 +37,7 @@ class CategoricalFit(Inference):
     """A model that gives each row a probability for each of `design.categories`."""
 
     _losses_compare = True
+    _on_plateau = False
     _max_levels: ClassVar[int]
     _interval: ClassVar[str]  # the default method of `confint`
 
@@ -49,6 +57,10 @@ class CategoricalFit(Inference):
             self._maximum = maximise(self._likelihood)
         except Separated as found:
             raise SeparationError(self._explain(found.direction)) from None
+        except ConvergenceError:  # in other coordinates, one vast standard error would spoil all
+            self._basis = Basis(design.x, self._basis.to_x(self._basis.root))
+            self._likelihood = self._likelihood_of(design.x, design.offset)
+            self._maximum, self._on_plateau = maximise_on_plateau(self._likelihood), True
         self._coef = self._coefficient_rows @ self._maximum.gamma
 
     @cached_property
@@ -226,7 +238,12 @@ class CategoricalFit(Inference):
         if len(columns) == len(self.design.names):
             return self.deviance
         likelihood = self._submodel(columns)
-        return -2 * likelihood.value(maximise(likelihood).gamma if columns else np.zeros(0))
+        try:
+            gamma = maximise(likelihood).gamma if columns else np.zeros(0)
+        except ConvergenceError:
+            likelihood = self._likelihood_of(self.design.x[:, columns], self.design.offset)
+            gamma = maximise_on_plateau(likelihood).gamma
+        return -2 * likelihood.value(gamma)
 
     def _submodel(self, columns: list[int]) -> Categories:
         x = self.design.x[:, columns]
@@ -268,9 +285,14 @@ class CategoricalFit(Inference):
     def _cases(self) -> float:
         return self.nobs if self.design.weights is None else float(self.design.weights.sum())
 
-    @property
+    @cached_property
     def _coef_root(self) -> Array:
         return self._coefficient_rows @ self._maximum.root
+
+    @property
+    def _se(self) -> Array:
+        se = super()._se
+        return np.where(se < WIDEST / 1e10, se, np.inf) if self._on_plateau else se
 
     @property
     def _df_test(self) -> float:

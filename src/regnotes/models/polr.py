@@ -27,7 +27,9 @@ def polr(
 
     The model is logit P(y ≤ k) = ζₖ − x'β, so a positive slope moves the response to higher levels.
     The cut points ζ take the place of an intercept. The limits are 200 levels and 2,000
-    coefficients. Where the likelihood has no maximum, `SeparationError` names the cause.
+    coefficients. Where the likelihood has no maximum, `SeparationError` names the cause. A cut
+    point in a wide gap between two levels has an estimate, but a vast standard error (infinite,
+    past 10⁹⁰); `confint` gives the range that the data allow.
 
     Args:
         formula: The model, as in `"y ~ x + g"`. The response needs an order: it may be numbers,

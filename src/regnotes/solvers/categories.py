@@ -15,10 +15,12 @@ from regnotes.solvers.basis import inverse_root
 from regnotes.solvers.fast.precision import stabilised
 from regnotes.solvers.fast.warm_start import MANY_ROWS, quasi_newton
 from regnotes.solvers.newton import Maximum, newton
+from regnotes.solvers.plateau import WIDEST, plateau_step
 from regnotes.solvers.profile import Profile, profile_along
 from regnotes.solvers.separation import BATCH, ROUNDING, Separated, separating_direction
 
 LOSS = 1e12  # variance inflation past this leaves a standard error fewer than four digits
+PLATEAU_CELLS = 50_000_000  # the terms of a likelihood that is flat must fit in memory
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,7 @@ class Categories(ABC):
     levels: int
     weights: Array | None = None
     offset: Array | None = None
+    on_plateau: bool = False  # whether to take the slow steps that no rounding can mislead
 
     held: ClassVar[bool] = False
     safe_change: ClassVar[float] = 0.5
@@ -66,8 +69,19 @@ class Categories(ABC):
     def constraints(self) -> Array:
         """Rows a such that no observed level loses probability along b if every a'b ≥ 0."""
 
+    @abstractmethod
+    def terms(self) -> Array:
+        """Rows a such that the score is Σ gᵢaᵢ and the curvature Σ hᵢaᵢaᵢ'."""
+
+    @abstractmethod
+    def log_pulls(self, gamma: Array) -> tuple[Array, Array]:
+        """log g and log h."""
+
     def step(self, gamma: Array) -> tuple[Array, Array, Array]:
         """Newton's step, the score, and a root of the inverse of the curvature."""
+        if self.on_plateau:
+            step, flat_root = plateau_step(self, gamma)
+            return step, self.score(gamma), flat_root
         score, curvature = self.derivatives(gamma)
         root = inverse_root(curvature, LOSS)
         root = stabilised(curvature) if root is None else root
@@ -95,9 +109,19 @@ def maximise(likelihood: Categories) -> Maximum:
     with suppress(ConvergenceError), np.errstate(over="ignore", invalid="ignore"):
         found = newton(likelihood, _head_start(likelihood), when_slow=lambda *_: check_existence())
         inverse = np.linalg.inv(found.root)
-        if np.sum(found.root**2, axis=1) @ np.sum(inverse**2, axis=0) < LOSS:
+        variances = np.sum(found.root**2, axis=1)
+        if variances @ np.sum(inverse**2, axis=0) < LOSS and variances.max() < WIDEST:
             return found
     check_existence()
+    raise ConvergenceError(say("categories.near_separation"))
+
+
+def maximise_on_plateau(likelihood: Categories) -> Maximum:
+    """For a maximum that exists, but that `maximise` cannot find."""
+    start = likelihood.start()
+    if len(likelihood[:1].terms()) * len(likelihood.y) * len(start) <= PLATEAU_CELLS:
+        with suppress(ConvergenceError), np.errstate(all="ignore"):
+            return newton(replace(likelihood, on_plateau=True), start)
     raise ConvergenceError(say("categories.near_separation"))
 
 
@@ -106,13 +130,13 @@ def _head_start(likelihood: Categories) -> Array:
     start, n = likelihood.start(), len(likelihood.y)
     if n < max(MANY_ROWS, 100 * len(start)):
         return start
-    sample = likelihood[:: max(int(np.sqrt(n / len(start)) / 4), 2)]
+    sample = likelihood[:: max(int(np.sqrt(n / len(start)) / 2.5), 2)]
     if sample.totals().all():
         with suppress(ConvergenceError):  # the sample may be separated
-            found = newton(replace(sample, z=np.asfortranarray(sample.z)), start, 0.1, 8)
+            found = newton(replace(sample, z=np.asfortranarray(sample.z)), start, 1, 8)
             total = likelihood.totals().sum()
             inverse = found.root @ found.root.T * (sample.totals().sum() / total)
-            gamma = quasi_newton(likelihood, found.gamma, inverse, enough=1e-18 * total)
+            gamma = quasi_newton(likelihood, found.gamma, inverse, enough=1e-19 * total)
             # A dummy that the sample lacks can send those steps anywhere.
             if likelihood.change(found.gamma, gamma - found.gamma) < 5:
                 return gamma
@@ -177,7 +201,9 @@ class _Held:
     def step(self, point: Array) -> tuple[Array, Array, Array]:
         score, curvature = self.derivatives(point)
         root = np.vstack([np.zeros(len(point) - 1), stabilised(curvature[1:, 1:])])
-        return root @ (score @ root), score, root
+        # A cut point in a wide gap would creep on for ever, with nothing to gain.
+        idle = (curvature.diagonal() < 1e-30) & (score**2 <= 1e-30 * curvature.diagonal())
+        return np.where(idle, 0, root @ (score @ root)), score, root
 
     def settled(self, point: Array, step: Array, root: Array, tolerance: float) -> bool:
         return self.change(point, step) < tolerance

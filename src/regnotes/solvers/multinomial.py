@@ -20,8 +20,9 @@ class Multinomial(Categories):
 
     def probabilities(self, gamma: Array) -> Array:
         """The softmax of the linear predictors."""
-        odds = np.exp(self._eta(gamma))
-        odds /= odds.sum(axis=0)
+        eta = self._eta(gamma)
+        odds = np.exp(eta, out=eta)
+        odds *= 1 / odds.sum(axis=0)
         return odds
 
     @summed_over_blocks
@@ -63,6 +64,25 @@ class Multinomial(Categories):
         signed = (unit[self.y, None] - unit[others])[..., None] * self.z[:, None, None]
         return np.asarray(signed.reshape(others.size, -1))
 
+    def terms(self) -> Array:
+        """For each pair of levels and each row, their log-odds, with any observed one on top."""
+        unit, (first, second) = np.eye(self.levels)[:, 1:], _pairs(self.levels)
+        signed = np.where(self.y == second[:, None], -1.0, 1.0)[..., None] * self.z
+        terms = np.einsum("ak,aij->aikj", unit[first] - unit[second], signed)
+        return np.asarray(terms.reshape(len(first) * len(self.y), -1))
+
+    def log_pulls(self, gamma: Array) -> tuple[Array, Array]:
+        """g is the probability of the observed level's rival, and h the product of the pair's."""
+        eta, (first, second) = self._eta(gamma), _pairs(self.levels)
+        logs = eta - np.log(np.exp(eta).sum(axis=0))
+        observed = [self.y == first[:, None], self.y == second[:, None]]
+        pulls = (
+            np.select(observed, [logs[second], logs[first]], -np.inf),
+            logs[first] + logs[second],
+        )
+        weights = 0 if self.weights is None else np.log(self.weights)
+        return (pulls[0] + weights).ravel(), (pulls[1] + weights).ravel()
+
     def _eta(self, gamma: Array) -> Array:
         """The linear predictors, less each row's largest, so that none overflows."""
         eta = np.zeros((self.levels, len(self.z)))
@@ -73,10 +93,11 @@ class Multinomial(Categories):
         return eta
 
     def _score(self, p: Array) -> Array:
-        observed = self.y == np.arange(self.levels)[:, None]
-        others = p * ~observed  # their sum is 1 − p, with all its digits when p is near 1
-        residuals = observed[1:] * others.sum(axis=0) - others[1:]
-        return (weigh(residuals, self.weights) @ self.z).ravel()
+        """This writes over `p`."""
+        observed, cells = self.y * len(self.y) + np.arange(len(self.y)), p.reshape(-1)
+        cells[observed] = 0
+        cells[observed] = -p.sum(axis=0)  # p − 1, with all its digits when p is near 1
+        return -(weigh(p[1:], self.weights) @ self.z).ravel()
 
 
 @cache

@@ -81,6 +81,22 @@ class Ordinal(Categories):
         unit = np.eye(self.levels - 1)[sides.ravel()]
         return np.asarray(signs * np.hstack([self.z.repeat(2, axis=0), -unit]))
 
+    def terms(self) -> Array:
+        """Each row's distance from the cut points below and above, then the levels' widths."""
+        p = self.z.shape[1]
+        return np.vstack([self.constraints(), np.diff(np.eye(p + self.levels - 1)[p:], axis=0)])
+
+    def log_pulls(self, gamma: Array) -> tuple[Array, Array]:
+        """Of the terms log F(distance) and log(1 − exp(−width))."""
+        eta, cuts = self._split(gamma)
+        distances = np.column_stack([eta - cuts[self.y], cuts[1:][self.y] - eta]).ravel()
+        rows = -np.logaddexp(0, distances)
+        rows += 0 if self.weights is None else np.log(self.weights).repeat(2)
+        widths = np.diff(cuts[1:-1])
+        inside = np.log(-np.expm1(-widths))
+        log_g = np.append(rows, np.log(self.totals()[1:-1]) - widths - inside)
+        return log_g, log_g - np.append(np.logaddexp(0, -distances), inside)
+
     def _split(self, gamma: Array) -> tuple[Array, Array]:
         """η, and the cut points with −∞ and ∞ at their ends."""
         p = self.z.shape[1]
