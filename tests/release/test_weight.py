@@ -9,6 +9,10 @@ from playwright.sync_api import sync_playwright
 from tests.paths import CHAPTERS, DOCS
 
 LIMIT = 200_000  # bytes
+# On a slow connection Chromium fetches a lazy picture from 2,500 px away, and not always at once.
+NEAR_PICTURES = """Promise.all([...document.images]
+    .filter((image) => image.offsetWidth && image.getBoundingClientRect().top < innerHeight + 2500)
+    .map((image) => Object.assign(image, { loading: "eager" }).decode()))"""
 HEADERS = 300  # bytes of each response
 
 
@@ -27,6 +31,7 @@ def test_a_first_visit_to_a_chapter_is_light(site, chromium):
             with browser.new_page(viewport={"width": 360, "height": 740}, is_mobile=True) as tab:
                 tab.route("**/*", serve)
                 tab.goto(f"http://localhost/{address.as_posix()}/", wait_until="networkidle")
+                tab.evaluate(NEAR_PICTURES)
             assert len(loaded) > 5
             sizes[address] = sum(HEADERS + len(gzip.compress(p.read_bytes(), 6)) for p in loaded)
     assert {address: size for address, size in sizes.items() if size >= LIMIT} == {}

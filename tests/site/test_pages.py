@@ -166,7 +166,11 @@ def test_particles(phrase):
 
 def test_only_a_particle_is_changed(book):
     book.add_text("<< 2 >>이다, << 3 >>가지, << 3 >>와는, $n = << 3 >>$를, << 3 >>로부터")
+    book.replace(
+        "docs/lines/index.ko.md", "3 >>로부터", "3 >>로부터 << 2 >>이라고 << 3 >>나 << 3 >>나누기"
+    )
     text = book.article("ko").text
+    assert "2라고 3이나 3나누기" in text
     assert "2이다, 3가지, 3과는" in text and "을, 3으로부터" in text
 
 
