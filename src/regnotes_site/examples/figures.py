@@ -18,6 +18,7 @@ from regnotes_site.examples.cells import Result
 from regnotes_site.examples.labels import Translator
 from regnotes_site.examples.relabel import relabel
 
+FINE_DIGITS = re.compile(rb"(?<=\.\d\d)\d+")
 PHONE_WIDTH = 328  # CSS pixels of text on a 360 px screen
 TICK = r"\mathdefault"  # in a number that matplotlib has set as mathematics
 SMALLEST_TEXT = 9  # CSS pixels
@@ -100,4 +101,5 @@ def _check_legible(figure: Figure, texts: list[Text]) -> None:
 def _svg(figure: Figure) -> bytes:
     file = io.BytesIO()
     figure.savefig(file, format="svg", metadata={"Date": None, "Creator": None})
-    return file.getvalue()
+    # A hundredth of a point is finer than any screen, and more digits are a quarter of the file.
+    return re.sub(rb' [xyd]="[^"]*"', lambda at: FINE_DIGITS.sub(b"", at[0]), file.getvalue())
