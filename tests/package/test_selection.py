@@ -58,6 +58,41 @@ def test_the_table_of_losses_is_cv_at_each_penalty(model):
     assert model(x=x, y=y, weights=w, folds=5, seed=3, penalty="1se").penalty == fit.penalty_1se
 
 
+@pytest.mark.parametrize("shape", [(60, 90), (150, 45)])
+@pytest.mark.parametrize("family", ["gaussian", "binomial"])
+@pytest.mark.parametrize("model", [rn.ridge, rn.lasso])
+def test_a_path_among_many_columns_is_that_of_single_fits(model, family, shape):
+    x, y, w = awkward(1, *shape)
+    options = {"x": x, "y": y if family == "gaussian" else y > 0, "weights": w, "family": family}
+    fit, loss = model(**options, folds=3), "squared" if family == "gaussian" else "deviance"
+    for penalty, row in fit.cv.iloc[[20, 70]].iterrows():
+        single = model(**options, penalty=penalty)
+        assert_allclose(rn.cv(single, 3, loss=loss).loss, row["loss"], rtol=5e-4)
+        assert_allclose(
+            fit.design.x @ fit.path.loc[penalty], single.predict(type="link"), atol=1e-5
+        )
+
+
+@pytest.mark.parametrize("penalty", [1e-10, 1e-4, 1])
+def test_a_wide_ridge_is_that_of_the_singular_values(penalty):
+    x, y, _ = awkward(2, 50, 80)
+    x = np.delete(x, 4, axis=1)
+    u, d, _ = np.linalg.svd((x - x.mean(axis=0)) / x.std(axis=0), full_matrices=False)
+    wanted = y.mean() + u @ (d**2 / (d**2 + 50 * penalty) * (u.T @ (y - y.mean())))
+    assert_allclose(rn.ridge(x=x, y=y, penalty=penalty).fitted, wanted, atol=1e-7)
+
+
+def test_subsets_of_terms_of_equal_worth():
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=(60, 13)) + rng.normal(size=(60, 1))
+    y = x.sum(axis=1) + rng.normal(size=60) / 10
+    both = np.cov(np.column_stack([x, y]).T) * 59
+    for size, rss in rn.subsets(rn.lm(x=x, y=y))["rss"].items():
+        at = np.array([(*some, 13) for some in combinations(range(13), size)])
+        every = 1 / np.linalg.inv(both[at[:, :, None], at[:, None, :]])[:, -1, -1]
+        assert_allclose(rss, every.min(), rtol=1e-8)
+
+
 def test_no_penalty_is_the_ordinary_fit():
     assert_allclose(rn.ridge("y ~ x0 + g", DATA, 0).coef, rn.lm("y ~ x0 + g", DATA).coef)
     logit = rn.glm("b ~ x0 + g", DATA, "binomial")

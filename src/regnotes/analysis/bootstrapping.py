@@ -249,15 +249,16 @@ def _counted(fit: Model, rng: np.random.Generator, coef: Array) -> Iterator[tupl
 
 def _cases(fit: Model, rng: np.random.Generator, coef: Array) -> Iterator[tuple[int, Design]]:
     """Fill in the replicates that have a quick answer, and yield the samples of the others."""
-    design, refit = fit.design, quick_refits(fit)
+    design, refit = fit.design, quick_refits(fit, len(coef))
     unit, count = units(design)
     for run in batches(len(coef), *design.x.shape):
-        drawn = rng.integers(count, size=(len(run), count)) + count * np.arange(len(run))[:, None]
+        drawn = rng.integers(count, size=(len(run), count))
+        drawn += count * np.arange(len(run))[:, None]
         counts = np.bincount(drawn.ravel(), minlength=drawn.size).reshape(drawn.shape)
         counts = counts if design.cluster is None else counts[:, unit]
         if refit and isinstance(fit, LinearPredictor):
-            coef[run] = fit._basis.to_x(refit(counts.astype(np.float64)).T).T
-        for i in np.flatnonzero(np.isnan(coef[run, 0])):
+            coef[run.start : run.stop] = fit._basis.to_x(refit(counts.astype(np.float64)).T).T
+        for i in np.flatnonzero(np.isnan(coef[run.start : run.stop, 0])):
             yield run[i], with_rows(design, np.repeat(np.arange(len(unit)), counts[i]))
 
 

@@ -197,7 +197,8 @@ def _out_of_fold(fit: Model, fold: Positions, names: "pd.Index[Any]") -> Array:
         predicted = design.y - fit._residuals / np.where(free > 1e-6, free, np.nan)
     else:
         check_fold_count(len(names))
-        if not relearn and isinstance(fit, LinearPredictor) and (refit := quick_refits(fit)):
+        refit = None if relearn else quick_refits(fit, len(names))
+        if refit and isinstance(fit, LinearPredictor):
             gamma = np.vstack([
                 refit(np.where(fold == np.array(run)[:, None], 0.0, 1.0))
                 for run in batches(len(names), *design.x.shape)

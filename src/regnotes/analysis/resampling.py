@@ -14,7 +14,7 @@ from regnotes.models.glm_fit import GLMFit
 from regnotes.models.likelihood_fit import LikelihoodFit
 from regnotes.models.linear import LinearFit
 from regnotes.models.standard_errors import StandardErrors
-from regnotes.solvers.fast.reweighted import least_squares_shifts, likelihood_shifts
+from regnotes.solvers.fast.reweighted import Reweighted
 
 
 def check_fit(fit: object, function: str) -> None:
@@ -43,23 +43,23 @@ def for_estimates(fit: Model) -> Model:
     return plain
 
 
-def quick_refits(fit: Model) -> Callable[[Array], Array] | None:
+def quick_refits(fit: Model, count: int) -> Callable[[Array], Array] | None:
     """From counts of the rows to the coefficients of the basis, if the model has a quick way.
 
-    Each refit is a row of both. It is NaN where the model's own solver has to decide.
+    Each of the `count` refits is a row of both. It is NaN where the model's solver must decide.
     """
     if not isinstance(fit, LinearFit | GLMFit) or fit.model not in ("lm", "glm"):
         return None
     if isinstance(fit, GLMFit) and (fit.method != "ml" or fit.family == "negbin"):
         return None
     root, eta = fit._unscaled_root, fit._eta
-    q = (root.T @ fit._basis.z.T).T
+    refits = Reweighted((root.T @ fit._basis.z.T).T, count)
 
     def refit(counts: Array) -> Array:
         if isinstance(fit, GLMFit):
-            shifts = likelihood_shifts(q, eta, fit._family, counts)
+            shifts = refits.likelihood(eta, fit._family, counts)
         else:
-            shifts = least_squares_shifts(q, fit._residuals, fit.design.weights, counts)
+            shifts = refits.least_squares(fit._residuals, fit.design.weights, counts)
         return np.asarray(fit._gamma + shifts @ root.T)
 
     return refit

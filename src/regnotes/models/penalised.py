@@ -1,5 +1,6 @@
 """Ridge and lasso regression, which shrink the coefficients toward zero."""
 
+from contextlib import AbstractContextManager
 from copy import copy
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self, TypeAlias
@@ -177,7 +178,7 @@ class PenalisedFit(LinearPredictor):
         self.link = "logit" if self.family == "binomial" else "identity"
         self._asked, self._folds, self._seed = penalty, copy(folds), seed
         self._given = isinstance(penalty, np.ndarray) and len(penalty) == 1
-        with one_thread(design.x):
+        with self._threads():
             problem = self._problem(design)
             listed = isinstance(penalty, np.ndarray) and not self._given
             self._grid = np.asarray(penalty) if listed else problem.penalties()
@@ -285,12 +286,12 @@ class PenalisedFit(LinearPredictor):
 
     @cached_property
     def _path(self) -> Array:
-        with one_thread(self.design.x):
+        with self._threads():
             return self._problem(self.design).coefficients(self._grid, 1e-9)
 
     @cached_property
     def _scores(self) -> tuple[Array, Array]:
-        with one_thread(self.design.x):
+        with self._threads():
             return self._cross_validate(self._problem(self.design))
 
     @cached_property
@@ -300,6 +301,10 @@ class PenalisedFit(LinearPredictor):
             cell, sizes, fold, _ = deal_cases(self.design, self._folds, self._seed)
             return with_counts(self.design, cell, sizes), fold
         return self.design, assign_folds(self.design, self._folds, self._seed)[0]
+
+    def _threads(self) -> AbstractContextManager[None]:
+        n, p = self.design.x.shape
+        return one_thread(self.design.x, small_steps=n < 4 * p)
 
     def _problem(self, design: Design) -> Problem:
         lasso = self.model == "lasso"

@@ -84,30 +84,34 @@ class Squares(Problem):
         stacked, owner = np.vstack(parts), np.repeat(range(len(parts)), [*map(len, parts)])
         losses = np.empty((len(penalties), len(parts)))
         for k, part in enumerate(parts):
-            path = self._solve(stacked[owner != k], penalties)
-            losses[:, k] = ((part[:, -1] - path @ part[:, :-1].T) ** 2).sum(axis=1)
+            z, y, means, factors = self._standardised(stacked[owner != k])
+            new = part[:, 1:] - part[:, :1] * means
+            new_z = new[:, :-1] * factors
+            if self.lasso:
+                predicted = lasso_least_squares(z, y, penalties) @ new_z.T
+            else:
+                predicted = ridge_least_squares(z, y, penalties, new_z)
+            losses[:, k] = ((new[:, -1] - predicted) ** 2).sum(axis=1)
         return losses
 
     def _path(self, penalties: Array, tolerance: float) -> Array:
-        path = self._solve(self._all, penalties)
-        path[:, 0] += self._level
-        return path
+        z, y, means, factors = self._standardised(self._all)
+        slopes = (lasso_least_squares if self.lasso else ridge_least_squares)(z, y, penalties)
+        return _unscaled(means[-1] + self._level, slopes, means[:-1], factors)
 
     def _largest_slope(self) -> float:
         z, y, _, _ = self._standardised(self._all)
         return float(np.abs(y @ z).max())
 
     def _standardised(self, rows: Array) -> tuple[Array, Array, Array, Array]:
-        rows = rows / np.linalg.norm(rows[:, 0])
         ones, rest = rows[:, 0], rows[:, 1:]
-        means, factors = self._scaling(ones @ rest, np.einsum("ij,ij->j", rest, rest))
-        rest -= ones[:, None] * means
-        return rest[:, :-1] * factors[:-1], rest[:, -1], means, factors[:-1]
-
-    def _solve(self, rows: Array, penalties: Array) -> Array:
-        z, y, means, factors = self._standardised(rows)
-        slopes = (lasso_least_squares if self.lasso else ridge_least_squares)(z, y, penalties)
-        return _unscaled(means[-1], slopes, means[:-1], factors)
+        total = ones @ ones
+        squares = np.einsum("ij,ij->j", rest, rest) / total
+        means, factors = self._scaling(ones @ rest / total, squares)
+        scaled = np.einsum("i,j->ij", ones, -means)
+        scaled += rest
+        scaled *= np.append(factors[:-1], 1) / np.sqrt(total)
+        return scaled[:, :-1], scaled[:, -1], means, factors[:-1]
 
 
 def _merged(rows: Array) -> Array:

@@ -1,6 +1,7 @@
 """Ridge and lasso estimates on a falling sequence of penalties. The columns are already scaled."""
 
 import math
+from functools import cached_property
 
 import numpy as np
 from scipy.linalg import lapack
@@ -10,33 +11,43 @@ from regnotes.errors import ConvergenceError
 from regnotes.messages import say
 from regnotes.solvers.families import Family
 from regnotes.solvers.fast.blocks import gram, largest
+from regnotes.solvers.fast.forecast import forecast
+from regnotes.solvers.fast.shifted import shifted_solutions
 
 NUDGE = 1e-12  # on the diagonal, so that dependent columns still give one answer
 SLACK = 1 + 1e-9  # a column enters only if its slope beats the penalty by more than rounding
 MAX_STEPS = 5_000
+DRIFT = 0.3  # in η: past it, the curvature is worked out again
 AHEAD = 24  # penalties at which one set of columns is tried at once
 
 
-def ridge_least_squares(z: Array, y: Array, penalties: Array) -> Array:
-    """For each penalty λ, a row b that minimises ½‖y − Zb‖² + ½λ‖b‖²."""
-    wide = z.shape[1] > len(z)
-    values, vectors = np.linalg.eigh(z @ z.T if wide else gram(z))
+def ridge_least_squares(z: Array, y: Array, penalties: Array, new: Array | None = None) -> Array:
+    """For each penalty λ, a row b that minimises ½‖y − Zb‖² + ½λ‖b‖²; or its fit to `new` rows."""
+    if z.shape[1] > len(z):  # b = Z'(ZZ' + λI)⁻¹y needs a smaller matrix
+        return _ridge(z @ z.T, y, penalties) @ (z if new is None else z @ new.T)
+    path = _ridge(gram(z), y @ z, penalties)
+    return path if new is None else path @ new.T
+
+
+def _ridge(matrix: Array, right: Array, penalties: Array) -> Array:
+    if len(matrix) > 40 and penalties[-1] > 1e-8 * matrix.trace():
+        return shifted_solutions(matrix, right, penalties)
+    values, vectors = np.linalg.eigh(matrix)
     real = values > 1e-15 * len(values) * values[-1]
     values, vectors = values[real], vectors[:, real]
-    shrunk = (y if wide else y @ z) @ vectors / (values + penalties[:, None])
-    return np.asarray(shrunk @ (vectors.T @ z if wide else vectors.T))
+    return np.asarray(right @ vectors / (values + penalties[:, None]) @ vectors.T)
 
 
 def lasso_least_squares(z: Array, y: Array, penalties: Array) -> Array:
     """For each penalty λ, a row b that minimises ½‖y − Zb‖² + λ‖b‖₁."""
     if z.shape[1] > len(z):
         return _wide_lasso(z, y, penalties)
-    matrix, right = gram(z), y @ z
-    path, b, done = np.zeros((len(penalties), len(right))), np.zeros(len(right)), 0
+    matrix, right = _nudged(gram(z)), y @ z
+    path, done = np.zeros((len(penalties), len(right))), 0
     while done < len(penalties):
-        path[done] = b = _lasso(matrix, right, penalties[done], b)
+        path[done] = b = _lasso(matrix, right, penalties[done], forecast(path, penalties, done))
         done += 1
-        if len(active := b.nonzero()[0]):
+        if len(active := b.nonzero()[0]) == np.count_nonzero(path[done - 2]) > 0:
             # Until a column enters or leaves, the answer is a straight line in λ.
             rows, signs, ahead = matrix[active], np.sign(b[active]), penalties[done : done + AHEAD]
             fall = penalties[done - 1] - ahead
@@ -47,37 +58,38 @@ def lasso_least_squares(z: Array, y: Array, penalties: Array) -> Array:
             count = len(ahead) if holds.all() else int(holds.argmin())
             path[done : done + count, active] = trial[:count]
             done += count
-            b = path[done - 1]
     return path
 
 
 def _wide_lasso(z: Array, y: Array, penalties: Array) -> Array:
     """Among many columns, work only on those that are near to entering."""
     path, columns = np.zeros((len(penalties), z.shape[1])), np.arange(1)
-    part, b = z[:, columns], np.zeros(z.shape[1])
-    matrix, right = gram(part), y @ part
+    part = z[:, columns]
+    matrix, right = _nudged(gram(part)), y @ part
     for k, penalty in enumerate(penalties):
+        b = forecast(path, penalties, k)
         while True:
             b[columns] = own = _lasso(matrix, right, penalty, b[columns])
             if (wider := _widened(columns, (y - part @ own) @ z, penalty, b)) is None:
                 break
             columns, part = wider, z[:, wider]
-            matrix, right = gram(part), y @ part
+            matrix, right = _nudged(part.T @ part), y @ part
         path[k] = b
     return path
 
 
-def _widened(columns: Positions, slopes: Array, penalty: float, b: Array) -> Positions | None:
-    """The columns to work on next, or None if none outside `columns` should enter.
+def _nudged(matrix: Array) -> Array:
+    matrix.flat[:: len(matrix) + 1] += NUDGE
+    return matrix
 
-    The first is always among them, since it may be the intercept.
-    """
+
+def _widened(columns: Positions, slopes: Array, penalty: float, b: Array) -> Positions | None:
+    """The columns to work on next, or None if none outside `columns` should enter."""
     slopes = np.abs(slopes)
-    near = slopes > 0.7 * penalty
+    near = slopes > 0.8 * penalty
     slopes[columns] = 0
     if slopes.max() <= penalty * SLACK:
         return None
-    near[0] = True
     return np.flatnonzero(near | (b != 0))
 
 
@@ -85,40 +97,43 @@ def _lasso(matrix: Array, right: Array, penalty: float, start: Array, free: int 
     """Minimise ½b'Mb − right'b + penalty‖b‖₁, with no penalty on the first `free` of b.
 
     Given the signs of b this is a linear system. Move toward its solution, and drop a coefficient
-    that reaches zero on the way. On arriving, let in those whose slope is above the penalty.
+    that reaches zero on the way. At the start and on arriving, let in those whose slope is above
+    the penalty: only the steepest, if some are far above it.
     """
-    b, signs = start.copy(), np.sign(start)
-    signs[:free] = 1
+    b, signs, slopes = start.copy(), np.sign(start), right - matrix.dot(start)
+    signs[:free], arrived = 1, False
     for _ in range(MAX_STEPS):
-        active = signs.nonzero()[0]
-        rows, own = matrix.take(active, axis=0), signs[active]
-        own[:free] = 0
-        target = _solve(rows.take(active, axis=1), right[active] - penalty * own)
-        if len(wrong := (target * own < 0).nonzero()[0]):
+        excess = np.abs(slopes)
+        excess[signs.nonzero()] = 0
+        if (worst := excess[excess.argmax()] - penalty * SLACK) > 0:
+            if arrived and worst < 10 * NUDGE * np.abs(b).max():
+                return b
+            entering = excess > penalty * SLACK + (worst / 4 if worst > penalty / 10 else 0)
+            signs[entering] = np.sign(slopes[entering])
+        elif arrived:
+            return b
+        while True:
+            active = signs.nonzero()[0]
+            rows, own = matrix.take(active, axis=0), signs[active]
+            own[:free] = 0
+            target = _solve(rows.take(active, axis=1), right[active] - penalty * own)
+            if not len(wrong := (target * own < 0).nonzero()[0]):
+                break
             now = b[active]
             shares = now[wrong] / (now[wrong] - target[wrong])
             share = shares.min()
             b[active] = now + share * (target - now)
             leaving = active[wrong[shares == share]]
             b[leaving] = signs[leaving] = 0
-            continue
-        b[active] = target
-        slopes = right - target @ rows
-        slopes[active] = 0
-        excess = np.abs(slopes) - penalty * SLACK
-        if (worst := excess.max()) <= 0 or worst < 10 * NUDGE * np.abs(target).max(initial=0):
-            return b
-        entering = excess > worst / 4
-        signs[entering] = np.sign(slopes[entering])
+        b[active], slopes, arrived = target, right - target.dot(rows), True
     raise ConvergenceError(say("selection.no_convergence", penalty=penalty))
 
 
 def _solve(matrix: Array, right: Array) -> Array:
-    """Solve a symmetric system. The matrix is changed."""
+    """Solve a symmetric system."""
     if not len(right):
         return right
-    matrix.flat[:: len(right) + 1] += NUDGE
-    _, solution, failed = lapack.dposv(matrix.T, right)
+    _, solution, failed = lapack.dposv(matrix.T, right, lower=True)
     return np.asarray(np.linalg.lstsq(matrix, right)[0] if failed else solution)
 
 
@@ -134,39 +149,46 @@ class PenalisedLikelihood:
 
     def path(self, penalties: Array, start: Array, tolerance: float) -> Array:
         """A row of coefficients for each penalty, with about this error in η."""
-        path, b = np.zeros((len(penalties), len(start))), start.copy()
-        wide = self.lasso and 4 * len(b) > len(self.z)
-        self._use(np.arange(1 if wide else len(b)), b)
-        for k, penalty in enumerate(penalties):
+        path = np.tile(start, (len(penalties), 1))
+        if self.lasso and 4 * len(start) > len(self.z):
+            return self._wide_path(path, penalties, tolerance)
+        self._touch(start, curve=True)
+        for k, penalty in enumerate(penalties.tolist()):
+            b = forecast(path, penalties, k, self.lasso)
+            size, drift = self._distances(b)
+            if size * (size + drift) > tolerance:
+                self._touch(b, curve=drift > DRIFT)
+            path[k] = self._minimise(penalty, b, tolerance)
+        return path
+
+    def _wide_path(self, path: Array, penalties: Array, tolerance: float) -> Array:
+        """Among many columns, work on those in the model or with a slope above the penalty."""
+        slopes = np.abs(self.family.rough_slope(self._eta(path[0])) @ self.z)
+        for k, penalty in enumerate(penalties.tolist()):
+            b = forecast(path, penalties, k)
+            chosen = b != 0
+            chosen[0] = True  # it may be the intercept
             while True:
-                b[self._columns] = self._minimise(penalty, b[self._columns], tolerance)
-                if len(self._columns) == len(b) or not self._widen(penalty, b):
+                chosen |= slopes > penalty
+                z = self.z.T[chosen].T
+                part = PenalisedLikelihood(z, self.family, self.offset, self.free, lasso=True)
+                part._touch(own := b[chosen], curve=True)
+                b[chosen] = own = part._minimise(penalty, own, tolerance)
+                slopes = np.abs(self.family.rough_slope(part._eta(own)).dot(self.z))
+                if not np.count_nonzero((slopes > penalty * SLACK) & ~chosen):
                     break
             path[k] = b
         return path
 
-    def _use(self, columns: Positions, b: Array) -> None:
-        """Among many columns, a lasso works only on those that are near to entering."""
-        self._columns = columns
-        self._z = self.z if len(columns) == len(b) else self.z[:, columns]
-        self._reach = np.maximum(self._z.max(axis=0), -self._z.min(axis=0))
-        self._touch(b[columns], curve=True)
-
-    def _widen(self, penalty: float, b: Array) -> bool:
-        slopes = self.family.rough_slope(self._eta(b[self._columns])) @ self.z
-        if (wider := _widened(self._columns, slopes, penalty, b)) is not None:
-            self._use(wider, b)
-        return wider is not None
-
     def _touch(self, b: Array, curve: bool) -> None:
         """Give the parabola the slope of −ℓ at b and, if asked, its curvature too."""
-        eta = self._eta(b)
         if curve:
-            weights = self.family.derivatives(eta)[1]
-            self._curved_at, self._matrix = b, gram(self._z, weights)
+            slope, weights = self.family.derivatives(self._eta(b))
+            self._curved_at, self._matrix = b, _nudged(gram(self.z, weights))
             self._total = float(weights.sum()) + NUDGE
-        self._at = b
-        self._right = self.family.rough_slope(eta) @ self._z + self._matrix @ b + NUDGE * b
+        else:
+            slope = self.family.rough_slope(self._eta(b))
+        self._at, self._right = b, slope.dot(self.z) + self._matrix.dot(b)
 
     def _minimise(self, penalty: float, b: Array, tolerance: float) -> Array:
         for count in range(MAX_STEPS):
@@ -177,23 +199,34 @@ class PenalisedLikelihood:
                 matrix.flat[self.free * (len(b) + 1) :: len(b) + 1] += penalty
                 b = _solve(matrix, self._right)
             # The error is about the step, times how far the curvature has changed over it.
-            step = b - self._at
-            size, drift = self._typical_change(step), self._typical_change(b - self._curved_at)
+            size, drift = self._distances(b)
             if size * (size + drift) < tolerance:
                 return b
-            if np.abs(step) @ self._reach > 1 and (change := largest(self._z @ step)) > 1:
+            step = b - self._at
+            if np.abs(step) @ self._reach > 1 and (change := largest(self.z @ step)) > 1:
                 before = self._value(penalty, self._at)  # halve the step until the value falls
                 while change > 1 and self._value(penalty, b) > before:
                     b, change = (b + self._at) / 2, change / 2
-            self._touch(b, curve=drift > 0.2 or count > 1)
+            self._touch(b, curve=drift > DRIFT or count > 1)
         raise ConvergenceError(say("selection.no_convergence", penalty=penalty))
+
+    def _distances(self, b: Array) -> tuple[float, float]:
+        """How far b is from where the parabola got its slope, and from where its curvature."""
+        size = self._typical_change(b - self._at)
+        same = self._at is self._curved_at
+        return size, size if same else self._typical_change(b - self._curved_at)
 
     def _typical_change(self, step: Array) -> float:
         """The root mean square of the change in η."""
         return math.sqrt(abs(step.dot(self._matrix.dot(step))) / self._total)
 
+    @cached_property
+    def _reach(self) -> Array:
+        return np.asarray(np.maximum(self.z.max(axis=0), -self.z.min(axis=0)))
+
     def _eta(self, b: Array) -> Array:
-        return self._z @ b if self.offset is None else self._z @ b + self.offset
+        eta: Array = self.z.dot(b)
+        return eta if self.offset is None else eta + self.offset
 
     def _value(self, penalty: float, b: Array) -> float:
         slopes = b[self.free :]

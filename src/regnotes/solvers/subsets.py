@@ -5,7 +5,7 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.linalg import lapack
+from scipy.linalg import blas, lapack
 
 from regnotes.arrays import Array, Mask, Positions
 from regnotes.errors import RegnotesError
@@ -15,7 +15,8 @@ from regnotes.solvers.basis import triangular_factor
 Bits: TypeAlias = NDArray[np.int64]  # bit j is set if column j is in the model
 MAX_VISITS = 30_000_000
 BATCH = 1_000  # models stepped at a time, which bounds the memory used
-GUESSES = 4  # models of each size that the first, inexact pass follows
+FEW = 60  # models that cost less to step than to sift
+GUESSES = 4  # models of each size that an inexact pass follows
 
 
 class Compressed:
@@ -48,30 +49,34 @@ class Rule(NamedTuple):
 class _Models(NamedTuple):
     """Models that are settled up to some column, and hold all the later ones.
 
-    Each `state` is [[V, b], [b', −rss]] for those later columns: b is their coefficients and V
-    their block of (X'X)⁻¹. Dropping a column is then one step of Gaussian elimination.
+    Each `state[:, :, i]` is [[V, b], [b', −rss]] for those later columns: b is their coefficients
+    and V their block of (X'X)⁻¹. Dropping a column is then one step of Gaussian elimination.
     """
 
     state: Array
     kept: Bits
-    size: Positions
 
-    def take(self, which: Mask | Positions | slice) -> "_Models":
-        return _Models(self.state[which], self.kept[which], self.size[which])
+    def take(self, which: Positions) -> "_Models":
+        return _Models(self.state.take(which, axis=2), self.kept[which])
 
     @property
     def rss(self) -> Array:
-        return -self.state[:, -1, -1]
+        return np.asarray(-self.state[-1, -1])
+
+    @property
+    def size(self) -> Positions:
+        return np.asarray(np.bitwise_count(self.kept), np.intp)
 
 
 def elimination_order(state: Array) -> list[int]:
     """The columns in the order in which backward elimination drops them."""
-    state, left, order = state.copy(), np.ones(len(state) - 1, bool), []
-    for _ in range(len(left)):
-        costs = state[-1, :-1] ** 2 / np.where(left, state.diagonal()[:-1], 1)
-        order.append(j := int(np.where(left, costs, np.inf).argmin()))
-        state -= state[j, :, None] * (state[j] / state[j, j])
-        left[j] = False
+    state, order = state.copy(order="F"), []
+    slopes, variances = state[:-1, -1], state.diagonal()[:-1]
+    for _ in range(len(slopes)):
+        order.append(j := int((slopes * slopes / variances).argmin()))
+        edge = state[j].copy()
+        blas.dger(-1 / edge[j], edge, edge, a=state, overwrite_a=True)
+        slopes[j], state[j, j] = np.inf, 1  # so that it is never the cheapest again
     return order
 
 
@@ -83,47 +88,60 @@ def best_subsets(
     Dropping columns never lowers the rss (Furnival and Wilson, 1974), so most models need no visit.
     The search is quickest with the columns that matter most in front.
     """
-    best, winners, visits = np.full(len(state), -np.inf), {}, 0
-    best[list(sizes)] = np.inf
-    full = _Models(state[None], np.zeros(1, np.int64), np.zeros(1, np.intp))
-    waiting = [(full, True), (full, False)]  # a first, inexact pass sets the marks to beat
+    winners, best = _first_columns(state, rules), np.full(len(state), -np.inf)
+    best[list(sizes)] = [winners[size][1] if size in winners else np.inf for size in sizes]
+    waiting = [(_Models(state[:, :, None], np.zeros(1, np.int64)), True)]
+    visits, guessed = 0, False
     while waiting:
         models, exact = waiting.pop()
         if (visits := visits + len(models.kept)) > MAX_VISITS:
             raise RegnotesError(say("selection.subsets_too_close", limit=MAX_VISITS))
-        if (j := len(state) - models.state.shape[1]) == len(rules):
+        if (j := len(state) - len(models.state)) == len(rules):
             top = _leaders(models, 1)
-            for rss, kept, size in zip(top.rss, top.kept.tolist(), top.size.tolist(), strict=True):
+            found = zip(top.size.tolist(), top.kept.tolist(), top.rss.tolist(), strict=True)
+            for size, kept, rss in found:
                 if rss < best[size]:
                     best[size], winners[size] = rss, (kept, rss)
             continue
         models = _branch(models, j, rules[j])
-        if exact:
-            models = models.take(_hopeful(models, best, state[j + 1 : -1, j + 1 : -1]))
-        else:
+        if not exact:
             models = _leaders(models, GUESSES)
+        elif len(models.kept) > FEW:
+            models = models.take(_hopeful(models, best, state[j + 1 : -1, j + 1 : -1]).nonzero()[0])
         for start in range(0, len(models.kept), BATCH):
-            waiting.append((models.take(slice(start, start + BATCH)), exact))
+            some = slice(start, start + BATCH)
+            waiting.append((_Models(models.state[:, :, some], models.kept[some]), exact))
+        if not guessed and len(models.kept) > 300:  # a hard search: first set better marks to beat
+            waiting.append((models, False))
+            guessed = True
     return dict(sorted(winners.items()))
+
+
+def _first_columns(state: Array, rules: Sequence[Rule]) -> dict[int, tuple[int, float]]:
+    """By size, the columns and the rss of each model that stops at the end of a term."""
+    root = lapack.dpotrf(state[-2::-1, -2::-1], lower=True)[0]
+    costs = blas.dtrsv(root, state[-1, -2::-1], lower=True) ** 2  # of dropping, last column first
+    rss = (np.append(0, costs.cumsum())[::-1] - state[-1, -1]).tolist()
+    ends = [size for size in range(1, len(rules)) if not rules[size].tied] + [len(rules)]
+    return {size: ((1 << size) - 1, rss[size]) for size in ends}
 
 
 def _branch(models: _Models, j: int, rule: Rule) -> _Models:
     """Each model with column j, and without it."""
-    state, kept, size = models
-    edge, rest = state[:, 0, 1:], state[:, 1:, 1:]
-    without = rest - edge[:, :, None] * (edge / state[:, 0, :1])[:, None, :]
-    join = np.concatenate
-    both = _Models(join([rest, without]), join([kept | 1 << j, kept]), join([size + 1, size]))
+    state, kept = models
+    edge, rest = state[0, 1:], state[1:, 1:]
+    without = rest - edge[:, None] * (edge / state[0, 0])
+    both = _Models(np.concatenate([rest, without], axis=2), np.concatenate([kept | 1 << j, kept]))
     if not rule.needs:
         return both
     may_stay = kept & rule.needs == rule.needs
-    return both.take(np.concatenate([may_stay, ~(may_stay & rule.tied)]))
+    return both.take(np.concatenate([may_stay, ~(may_stay & rule.tied)]).nonzero()[0])
 
 
 def _leaders(models: _Models, count: int) -> _Models:
     """The best few of each size."""
-    order = np.lexsort((models.rss, models.size))
-    sizes = models.size[order]
+    order = np.lexsort((models.rss, sizes := models.size))
+    sizes = sizes[order]
     return models.take(order[np.arange(len(order)) - sizes.searchsorted(sizes) < count])
 
 
@@ -133,12 +151,12 @@ def _hopeful(models: _Models, best: Array, original: Array) -> Mask:
     Dropping k more columns costs at least the k-th smallest cost of dropping one. It also costs at
     least the k smallest b², summed, over the largest eigenvalue of the `original` block of V.
     """
-    state = models.state
-    squares = state[:, -1] ** 2
-    squares[:, -1] = 0
-    costs = np.sort(squares / np.abs(state.diagonal(axis1=1, axis2=2)), axis=1)
-    if len(state) > 200 and len(original):  # only then is the second bound worth working out
-        squares.sort(axis=1)
-        costs = np.maximum(costs, squares.cumsum(axis=1) / np.linalg.eigvalsh(original)[-1])
-    sizes = models.size[:, None] + np.arange(state.shape[1])[::-1]
-    return np.asarray((models.rss[:, None] + costs < best[sizes]).any(axis=1))
+    squares = models.state[-1] ** 2
+    squares[-1] = 0
+    costs = squares / np.abs(models.state.diagonal().T)
+    costs.sort(axis=0)
+    if len(models.kept) > 200 and len(original):  # only then is the second bound worth working out
+        squares.sort(axis=0)
+        costs = np.maximum(costs, squares.cumsum(axis=0) / np.linalg.eigvalsh(original)[-1])
+    sizes = models.size + np.arange(len(costs))[::-1, None]
+    return np.asarray((models.rss + costs < best[sizes]).any(axis=0))

@@ -40,7 +40,7 @@ def gram(x: Array, weights: Array | None = None) -> Array:
     """X'WX, without ever holding a weighted copy of a large X."""
     n, p = x.shape
     narrow = p < NARROW and n > 4000 and x.strides[0] == x.itemsize
-    if x.size <= BLOCK and not narrow:
+    if x.size <= BLOCK and p < 64 and not narrow:
         return weigh(x.T, weights) @ x
     total = np.zeros((p, p))
     for rows in blocks(n, 2 if narrow else min(p // 3, 64)):

@@ -5,13 +5,16 @@ The columns `q` are those in which the original fit's information is the identit
 not plainly well determined comes back as NaN, for the caller to fit with full care.
 """
 
+from functools import cached_property
+
 import numpy as np
 
-from regnotes.arrays import Array, weigh
+from regnotes.arrays import Array, Positions, weigh
 from regnotes.solvers.families import Family
-from regnotes.solvers.fast.blocks import gram, many_grams
+from regnotes.solvers.fast.blocks import gram
 
 CELLS = 100_000  # refits times rows, worked on at a time
+PRODUCTS = 2_000_000  # numbers that may be kept, to make every Q'WQ in one matrix product
 STEPS = 14
 TOLERANCE = 1e-6  # on the change in η; the step that meets it leaves an error of its square
 
@@ -22,33 +25,58 @@ def batches(count: int, rows: int, columns: int) -> list[range]:
     return [range(start, min(start + size, count)) for start in range(0, count, size)]
 
 
-def least_squares_shifts(q: Array, residuals: Array, weights: Array | None, counts: Array) -> Array:
-    """For each row of `counts`, how far the coefficients of `q` move from the original fit."""
-    counts = weigh(counts, weights)
-    return _solve(q, counts, counts * residuals)
+class Reweighted:
+    """So many `refits` of one model, which come a batch at a time: a row of `counts` each."""
 
+    def __init__(self, q: Array, refits: int) -> None:
+        n, p = q.shape
+        self.q, self._keeps_products = q, 2 * refits > p and n * p * p < 2 * PRODUCTS
 
-def likelihood_shifts(q: Array, eta: Array, family: Family, counts: Array) -> Array:
-    """The same for a GLM whose linear predictor was `eta`, by Newton's method."""
-    shifts = np.full((len(counts), q.shape[1]), np.nan)
-    active, reach = np.arange(len(counts)), np.sqrt(np.einsum("ij,ij->i", q, q).max())
-    shift = (counts * family.rough_slope(eta)) @ q  # a first step, with the original information
-    for _ in range(STEPS):
-        slope, curvature = family.derivatives(shift @ q.T + eta)
-        step = _solve(q, counts * curvature, counts * slope)
-        size = reach * np.linalg.norm(step, axis=1)
-        shift += step / np.maximum(size / 4, 1)[:, None]
-        shifts[active[size < TOLERANCE]] = shift[size < TOLERANCE]
-        if not (going := size >= TOLERANCE).all():
-            active, shift, counts = active[going], shift[going], counts[going]
-        if not len(active):
-            break
-    return shifts
+    def least_squares(self, residuals: Array, weights: Array | None, counts: Array) -> Array:
+        """How far the coefficients of `q` move from the original fit."""
+        counts = weigh(counts, weights)
+        return self._solve(counts, counts * residuals)
 
+    def likelihood(self, eta: Array, family: Family, counts: Array) -> Array:
+        """The same for a GLM whose linear predictor was `eta`, by Newton's method."""
+        q, active = self.q, np.arange(len(counts))
+        shifts = np.full((len(counts), q.shape[1]), np.nan)
+        shift = (counts * family.rough_slope(eta)) @ q  # a first step, on the original information
+        for _ in range(STEPS):
+            slope, curvature = family.derivatives(shift @ q.T + eta)
+            step = self._solve(counts * curvature, counts * slope)
+            size = self._reach * np.linalg.norm(step, axis=1)
+            shift += step / np.maximum(size / 4, 1)[:, None]
+            shifts[active[size < TOLERANCE]] = shift[size < TOLERANCE]
+            if not (going := size >= TOLERANCE).all():
+                active, shift, counts = active[going], shift[going], counts[going]
+            if not len(active):
+                break
+        return shifts
 
-def _solve(q: Array, weights: Array, slopes: Array) -> Array:
-    many = len(weights) > q.shape[1]
-    matrices = many_grams(q, weights) if many else np.array([gram(q, each) for each in weights])
-    inverses = np.linalg.inv(matrices + 1e-13 * np.eye(q.shape[1]))
-    inverses[~(np.abs(inverses).max(axis=(1, 2)) < 1e4)] = np.nan
-    return np.asarray(np.einsum("rjk,rk->rj", inverses, slopes @ q))
+    def _solve(self, weights: Array, slopes: Array) -> Array:
+        p = self.q.shape[1]
+        if self._keeps_products:
+            products, places = self._products
+            matrices = (weights @ products.T).take(places, axis=1)
+        else:
+            matrices = np.array([gram(self.q, each) for each in weights])
+        nudge = np.eye(p) * 1e-13  # so that no singular one stops the others
+        inverses = np.linalg.inv(matrices * (1 + nudge / 10) + nudge)
+        inverses[~(np.abs(inverses).max(axis=(1, 2)) < 1e4)] = np.nan
+        return np.asarray(np.einsum("rjk,rk->rj", inverses, slopes @ self.q))
+
+    @cached_property
+    def _reach(self) -> float:
+        return float(np.sqrt(np.einsum("ij,ij->i", self.q, self.q).max()))
+
+    @cached_property
+    def _products(self) -> tuple[Array, Positions]:
+        """The product of each pair of columns, as a row; and for each pair, which row that is."""
+        n, p = self.q.shape
+        products, places, start = np.empty((p * (p + 1) // 2, n)), np.empty((p, p), np.intp), 0
+        for j, column in enumerate(self.q.T):
+            np.multiply(self.q.T[j:], column, out=products[start : start + p - j])
+            places[j, j:] = places[j:, j] = np.arange(start, start + p - j)
+            start += p - j
+        return products, places

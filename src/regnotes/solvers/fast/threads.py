@@ -17,9 +17,12 @@ WIDE = 200  # columns: each product is large enough to share
 _changing = threading.Lock()  # the setting is the whole process's, so one fit at a time holds it
 
 
-def one_thread(x: Array) -> AbstractContextManager[None]:
-    """A context for work on `x`. The previous setting returns at its end."""
-    return _limited() if x.size > SMALL and x.shape[1] < WIDE else nullcontext()
+def one_thread(x: Array, small_steps: bool = False) -> AbstractContextManager[None]:
+    """A context for work on `x`, which may be in `small_steps` however wide `x` is.
+
+    The previous setting returns at its end.
+    """
+    return _limited() if x.size > SMALL and (small_steps or x.shape[1] < WIDE) else nullcontext()
 
 
 @contextmanager
