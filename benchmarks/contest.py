@@ -66,7 +66,8 @@ class Contest:
 
         A first run of everyone checks the answers, to `tolerance` of each number or of their
         median size. A wrong peer stops the benchmark, unless peers `may_be_wrong`: then it is left
-        out. Peers that took 0.3 seconds and 1.5 times the best are not run again.
+        out. Peers that took 0.3 seconds and 1.5 times the best are not run again, and none is
+        if the best took 2 seconds.
         """
         mine, answer = self._answer(ours)
         allowed = tolerance * np.maximum(np.abs(answer), np.median(np.abs(answer)))
@@ -81,7 +82,9 @@ class Contest:
         best = min(first.values())
         rivals = {name: peers[name] for name in first if first[name] < max(1.5 * best, 0.3)}
         runs = {name: self._run(work) for name, work in {"ours": ours, **rivals}.items()}
-        if best < 1:
+        if best > 2:  # too slow to run again
+            times = first | medians({"ours": runs["ours"]})
+        elif best < 1:
             times = medians(runs, rounds=7 if best < 0.1 else 3)
         else:  # slow enough to need no warming up, so the first run is one of the three
             times = medians(runs, rounds=2, earlier={"ours": mine, **first})

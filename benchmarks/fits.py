@@ -12,7 +12,7 @@ import time
 import warnings
 from importlib.metadata import version
 
-from benchmarks import between, core, counts, floor, models
+from benchmarks import between, core, counts, floor, models, selection
 from benchmarks.contest import Contest, R
 from benchmarks.timing import HEADER
 
@@ -22,6 +22,7 @@ MODULES = [
     between,
     counts,
     models,
+    selection,
 ]
 RACES = {name: section for module in MODULES for name, section in module.SECTIONS.items()}
 FLOORS = {name: section for module in MODULES for name, section in module.FLOORS.items()}
