@@ -34,3 +34,6 @@ export function judge(text, answer, digits, slips) {
   // A slip that was also rounded early is still that slip, if it is nearer than the answer.
   const nearly = (value) => within(value, Math.min(Math.abs(value) / 100, Math.abs(value - answer) / 2));
   if (slips.some(nearly)) return { verdict: "wrong", slips: slipsThat(nearly) };
+  const near = !exact && within(answer, Math.min(Math.max(5 * unit, Math.abs(answer) / 100), Math.abs(answer) / 4));
+  return { verdict: near ? "near" : "wrong" };
+}
