@@ -96,13 +96,13 @@ def _resolved(toc: list[Any], page: Page, site: Site) -> list[Any]:
 
 
 class BookPlugin(BasePlugin[BookConfig]):  # type: ignore[no-untyped-call]
-    serving = deploying = False
+    serving = False
     advised: Collection[str] = ()
     builder: Builder | None = None
     lock: FileLock | None = None
 
     def on_startup(self, *, command: str, dirty: bool) -> None:
-        self.serving, self.deploying = command == "serve", command == "gh-deploy"
+        self.serving = command == "serve"
 
     def on_serve(self, server: LiveReloadServer, /, **_: Any) -> None:
         server.watch(str(PACKAGE))
@@ -162,9 +162,9 @@ class BookPlugin(BasePlugin[BookConfig]):  # type: ignore[no-untyped-call]
         )
 
     def _place_on_github(self, config: MkDocsConfig, edition: str | None) -> str:
-        """Only mike and gh-deploy put a build on a branch, where Colab can open its notebooks."""
+        """Where mike or gh-deploy puts this build. Colab opens notebooks only from a branch."""
         repository = GITHUB.fullmatch(config.repo_url or "")
-        if not repository or not (edition or self.deploying):
+        if not repository:
             return ""
         mike = config.plugins.get("mike")
         folders = [mike.config["deploy_prefix"] if mike else "", edition] if edition else []

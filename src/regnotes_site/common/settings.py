@@ -23,7 +23,7 @@ class Settings:
     edition: str
     year: str
     site_url: str
-    on_github: str  # "owner/repository/blob/branch/folder/", if this build is being put there
+    on_github: str  # "owner/repository/blob/branch/folder/", where the build is published
     time_limit: float
     pdf: bool
     markdown_extensions: dict[str, Any]

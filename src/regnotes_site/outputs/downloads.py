@@ -65,7 +65,7 @@ def downloads(document: Document, run: Run, r: dict[str, RCell], settings: Setti
         made.needs = {wheel_name(): wheel_name()}
         made.needs |= {p.name: f"data/{p.name}" for p in read if p.match(str(DATA / "*.csv"))}
         made.needs |= {name: source.url + name for name in public}
-        words, address = WORDS[source.lang], _wheel_address(settings)
+        words, address = WORDS[source.lang], settings.site_url and settings.site_url + wheel_name()
         how = words["install" if address else "install_file"].format(address or wheel_name())
         notice = [*_save_beside(sorted(own.keys() - included.keys()), source.lang), *credit]
         # Charts need Altair, which a reader who installed only the package does not have.
@@ -112,13 +112,6 @@ def _small_texts(files: dict[str, Path]) -> dict[str, str]:
             if path.stat().st_size <= LARGEST_INCLUDED and "/" not in name:
                 texts[name] = path.read_bytes().decode()
     return texts
-
-
-def _wheel_address(settings: Settings) -> str:
-    if settings.site_url or not settings.on_github:
-        return settings.site_url and settings.site_url + wheel_name()
-    owner, repository, _, path = quote(settings.on_github).split("/", 3)
-    return f"https://github.com/{owner}/{repository}/raw/{path}{wheel_name()}"
 
 
 def _save_beside(names: list[str], lang: str) -> list[str]:
