@@ -58,3 +58,39 @@ def test_colab_is_offered_a_notebook_that_is_on_github(
     links = [link["href"] for link in book.article().select("a[href*=colab]")]
     colab = f"https://colab.research.google.com/github/{folder}/en/lines/lines.ipynb"
     assert links == ([colab] if folder else [])
+
+
+def test_an_opening_figure_comes_first_though_the_data_is_shown_later(book):
+    book.add_code(PLOT)
+    for lang in ("ko", "en"):
+        book.replace(f"docs/lines/index.{lang}.md", "<< cell", f"{FIGURE}\n\nNow fit.\n\n<< cell")
+    fit, plot, caption, prose, listing = notebook(book)[3:]
+    assert "rn.lm" in fit and plot.endswith("slope]);") and caption == "**Figure\xa01.1** A line."
+    assert prose == "Now fit." and "already run" in listing and fit in listing
+
+
+def test_code_out_of_the_page_s_order_still_runs_and_is_pointed_out(book, caplog):
+    book.add_code(f"# %% more\nprint(1)\n{PLOT}")
+    book.add_text(f'{FIGURE}\n\nNow print.\n\n<< cell("more") >>')
+    caplog.set_level("INFO")
+    pointer, prose, more, plot, _ = notebook(book)[4:]
+    assert "Figure\xa01.1 comes further down" in pointer and prose == "Now print."
+    assert more == "print(1)" and "plt.plot" in plot
+    assert "example.py:10: the page places 'more' after 'plot'" in caplog.text
+
+
+@pytest.mark.filterwarnings("ignore:Glyph")
+def test_a_script_run_alone_shows_its_tables_and_figures_and_goes_on_past_an_error(
+    book, capsys, monkeypatch, tmp_path
+):
+    wrong = '# %% wrong raises="ZeroDivisionError"\n1 / 0'
+    book.add_code(f"{wrong}\n# %% frame\npoints.tail(1)\n{PLOT}")
+    book.article()
+    shown = []
+    monkeypatch.chdir(tmp_path)  # with no points.csv
+    monkeypatch.setattr(plt, "show", lambda: shown.append(plt.gcf()))
+    with mpl.rc_context({"backend": "agg"}), pd.option_context("display.max_columns", 5):
+        exec((book.site / "en/lines/lines.py").read_text(encoding="utf-8"), {})
+        plt.close("all")
+    assert capsys.readouterr().out.split() == "2.200 division by zero 키 y 3 4 8".split()  # noqa: SIM905
+    assert [figure.get_constrained_layout() for figure in shown] == [True]
