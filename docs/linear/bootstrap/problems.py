@@ -25,7 +25,7 @@ def resample(rng):
     centre, sd = slopes.mean(), slopes.std(ddof=1)
     squares = 3 * sd**2
     dx, dy = x[drawn] - x.mean(), y[drawn] - y.mean()
-    require(sxy > 0 and sd > 0.2)
+    require(sxy > 0 and sd > 0.2 and len(set(others)) == 3)
 
     slope = Answer(
         sxy / sxx, 3, once=_slope(x[distinct], y[distinct]), old_means=dx @ dy / (dx @ dx)
