@@ -34,6 +34,7 @@ from regnotes_site.pages.template import TAG, fill
 WORTH_A_PROCESS = 12  # pages, for what it takes to start one
 THIS_PROCESS = uuid.uuid4()
 PLAIN_REFERENCE = re.compile(r'\b(?:ref|equation)\("([\w/-]*)(?:#([\w-]+))?"\s*[,)]')
+STRING = re.compile(r"""(["'])(?:\\.|(?!\1)[^\\])*\1""", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -93,7 +94,8 @@ def make_pages(wanted: Sequence[Inputs], book: Book, store: Cache) -> Iterator[P
     tasks: dict[str, tuple[str, Task]] = {}
     for given in wanted:
         source = given.source
-        own = [given.run.id, given.drawn.id, given.r, _files_beside(source, settings)]
+        files = _files_beside(source, settings), _public_data(given, settings)
+        own = [given.run.id, given.drawn.id, given.r, files]
         tasks[f"page {source.path}"] = digest(shared, _uses(source, outline), own), (_page, given)
         if problems := source.companion("problems"):  # which a change to the page leaves alone
             key = digest(shared, _uses(problems, outline), given.drawn.id)
@@ -158,12 +160,12 @@ class _Outline:
 @lru_cache(maxsize=500)
 def _uses(source: Source, outline: _Outline) -> str:
     """A digest of a file and of what it refers to, so that a new heading remakes few pages."""
-    tags = " ".join(tag for s in (source, *source.companions) for tag in re.findall(TAG, s.text))
+    tags = [tag for s in (source, *source.companions) for tag in re.findall(TAG, s.text)]
     pages, found = outline.book.in_language(source.lang), []
-    others = re.sub(r'"[^"]*"', "", PLAIN_REFERENCE.sub("", tags))
+    others = " ".join(STRING.sub("", PLAIN_REFERENCE.sub("", tag)) for tag in tags)
     if re.search(r"\b(?:book|terms|ref|equation)\b", others):
         return digest(source, outline.whole)
-    for name, anchor in PLAIN_REFERENCE.findall(tags):
+    for name, anchor in PLAIN_REFERENCE.findall(" ".join(tags)):
         try:
             page = find_source(pages, name or source.folder)
             found.append((page.url, page.chapter, page.title, anchor and page.landmark(anchor)))
@@ -178,6 +180,12 @@ def _files_beside(source: Source, settings: Settings) -> list[object]:
     names = [name for name in _other_files(settings.files) if name.startswith(folder)]
     # The home page's folder holds all the others, and it has no downloads.
     return [(name, source.folder and state("status", name)) for name in names]
+
+
+def _public_data(given: Inputs, settings: Settings) -> list[Path]:
+    """NumPy cells are handed the columns of a file in any folder, but only if it is published."""
+    results = given.run.results_in(given.source.lang).values()
+    return [data.path for result in results for data in runnable.public_data(result, settings)]
 
 
 @lru_cache(maxsize=1)

@@ -34,7 +34,12 @@ def edit_chapter(book, old, new):
 
 @pytest.mark.parametrize(
     "reference",
-    ['ref("lines#eq-slope")', "ref('lines#eq-slope')", 'ref("lines#" ~ "eq-slope")'],
+    [
+        'ref("lines#eq-slope")',
+        "ref('lines#eq-slope')",
+        'ref("lines#" ~ "eq-slope")',
+        """'5"' >>, << ref('lines#eq-slope') >> and << '6"'""",
+    ],
 )
 def test_a_reference_follows_the_number_of_its_target(book, reference):
     write_home(book, f"See << {reference} >>.")
@@ -71,3 +76,15 @@ def test_a_file_that_an_extension_includes_is_read_again(book):
         book.write("part.txt", f"The {word} version")
         assert book.start("build", "-q").wait() == 0
         assert f"The {word} version" in (book.site / "index.html").read_text(encoding="utf-8")
+
+
+def test_data_from_another_folder_leaves_a_cell_once_it_is_excluded(book):
+    book.write("docs/data/grades.csv", "mark\n98765\n")
+    book.add_code('pd.read_csv("../data/grades.csv").size\n# %% sum tags=["run"]\nprint(1)')
+    book.add_text('<< cell("sum") >>')
+    inputs = book.site / "en/lines/sum.inputs.json"
+    assert "mark" in book.article().select_one(".names").text
+    assert b"98765" in inputs.read_bytes()
+    book.replace("mkdocs.yml", "theme:", "exclude_docs: grades.csv\ntheme:")
+    assert "mark" not in book.article().select_one(".names").text
+    assert b"98765" not in inputs.read_bytes()
