@@ -4,14 +4,13 @@ It names each slide that is too full for a lecture room. For each deck that is n
 it also saves a picture of all the slides in .cache/slides/.
 """
 
-import shutil
 import sys
 from pathlib import Path
 
 from playwright.sync_api import Page as Tab
-from playwright.sync_api import sync_playwright
 
 from regnotes_site.common.files import LANGUAGES
+from regnotes_site.outputs.chromium import chromium
 from regnotes_site.outputs.html import DECK
 from regnotes_site.pages.outline import address
 
@@ -88,8 +87,7 @@ def main(folders: list[str]) -> int:
         if not deck.exists():
             sys.exit(f"{deck} is not built: run mkdocs build, and name a folder as in docs/lines")
     status = 0
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+    with chromium() as browser:
         for deck in decks:
             tab = browser.new_page(viewport={"width": 1280, "height": 720})
             found = faults(tab, deck.resolve().as_uri())

@@ -102,6 +102,17 @@ def test_no_sheet_has_the_answers_of_the_site_or_of_another(notes):
         keys([Student(number) for number in range(11)])
 
 
+def test_a_generator_finds_the_files_beside_it_as_in_a_build(notes):
+    beside = "from sizes import MOST\nimport pandas as pd\n" + GENERATOR
+    rows = 'top, bottom = int(rng.integers(1, MOST)), len(pd.read_csv("points.csv"))'
+    notes.add_problem(generator=re.sub("top, bottom = .*", rows, beside))
+    for most in (100, 1_000_000):  # as if two chapters each had a module of this name
+        notes.write("docs/lines/sizes.py", f"MOST = {most}")
+        largest = max(map(float, keys(STUDENTS)))
+        assert most / 1000 < largest < most / 4
+    assert not list(notes.chapter.rglob("*.pyc"))
+
+
 @pytest.mark.parametrize(
     ("words", "message"),
     [

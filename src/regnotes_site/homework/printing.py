@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import Any
 
 from playwright.sync_api import Page as Tab
-from playwright.sync_api import sync_playwright
 from pypdf import PdfReader, PdfWriter
 
 from regnotes_site.common import vendor
 from regnotes_site.homework.roster import Student
 from regnotes_site.homework.sheets import Filled
+from regnotes_site.outputs.chromium import chromium
 from regnotes_site.outputs.glyphs import missing_glyphs
 from regnotes_site.outputs.html import templates
 from regnotes_site.pages.typeset import Typeset
@@ -41,8 +41,8 @@ def print_sheets(
     frame: Any = templates().get_template("homework.html").make_module(values)
     (scratch / "frame.html").write_text(str(frame), encoding="utf-8")
     printed = []
-    with sync_playwright() as playwright:
-        tab = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+    with chromium() as browser:
+        tab = browser.new_page()
         tab.goto((scratch / "frame.html").as_uri())
         tab.evaluate(SHOW, str(frame.everyone(students, sheets[0])))
         if missing := missing_glyphs(tab):

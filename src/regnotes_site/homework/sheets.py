@@ -1,12 +1,16 @@
 """Choosing the problems, and drawing and filling each student's variants of them."""
 
 import json
+import os
 import re
 import runpy
+import sys
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import chdir, contextmanager
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from regnotes_site.common.cache import Cache
 from regnotes_site.common.files import BookError, unknown
@@ -19,7 +23,7 @@ from regnotes_site.outputs.practice import ALL_DIGITS, Pieces, WithStandIns, in_
 from regnotes_site.pages.blocks import Document, Math, Problem
 from regnotes_site.pages.outline import Landmark, Source
 from regnotes_site.pages.problems import problem_templates
-from regnotes_site.pages.typeset import Typeset, typeset
+from regnotes_site.pages.typeset import Typeset, for_paper, typeset
 
 Chosen = list[tuple[Source, Landmark]]
 
@@ -68,26 +72,53 @@ def fill_sheets(
     assignment = [*secret, *(f"{page.folder}#{mark.id}" for page, mark in chosen)]
     sheets: list[list[Filled]] = [[] for _ in students]
     for page, mark in chosen:
-        script, document = page.path.with_name(GENERATORS), Document(page)
-        found = generators(runpy.run_path(str(script)))
-        templates = problem_templates(document, book, list(found), WithStandIns)
-        template = next(template for template in templates if template.mark == mark)
-        generator, renderer = found[template.name], HtmlRenderer(document, settings)
-        used = {answers(variant) for variant in site_variants(template.name, generator)}
-        for sheet, identity in zip(sheets, _identities(students), strict=True):
-            seed = unicodedata.normalize("NFC", repr([assignment, mark.id, page.folder, identity]))
-            try:
-                problem = template.fill(next(draw(generator, seed, used)))
-            except ValueError as error:
-                raise BookError(script, 0, str(error)) from None
-            parts = {
-                "title": problem.title,
-                "asked": problem.on_paper(renderer.words),
-                "solution": problem.solution,
-            }
-            pieces = {key: in_pieces(renderer, text) for key, text in parts.items()}
-            sheet.append(Filled(page, problem, pieces))
+        seeds = [
+            unicodedata.normalize("NFC", repr([assignment, mark.id, page.folder, identity]))
+            for identity in _identities(students)
+        ]
+        with _inside(page.path.parent):
+            for sheet, filled in zip(sheets, _fill(page, mark, seeds, book, settings), strict=True):
+                sheet.append(filled)
     return sheets
+
+
+def _fill(
+    page: Source, mark: Landmark, seeds: list[str], book: Sequence[Source], settings: Settings
+) -> Iterator[Filled]:
+    """One problem, with a variant for each seed."""
+    script, document = page.path.with_name(GENERATORS), Document(page)
+    found = generators(runpy.run_path(str(script)))
+    templates = problem_templates(document, book, list(found), WithStandIns)
+    template = next(template for template in templates if template.mark == mark)
+    generator, renderer = found[template.name], HtmlRenderer(document, settings)
+    used = {answers(variant) for variant in site_variants(template.name, generator)}
+    for seed in seeds:
+        try:
+            problem = template.fill(next(draw(generator, seed, used)))
+        except ValueError as error:
+            raise BookError(script, 0, str(error)) from None
+        parts = {
+            "title": problem.title,
+            "asked": problem.on_paper(renderer.words),
+            "solution": problem.solution,
+        }
+        yield Filled(page, problem, {key: in_pieces(renderer, text) for key, text in parts.items()})
+
+
+@contextmanager
+def _inside(folder: Path) -> Iterator[None]:
+    """As in a build, a generator reads and imports what lies beside it, and leaves nothing."""
+    before, sys.dont_write_bytecode = sys.dont_write_bytecode, True
+    sys.path.insert(0, str(folder))
+    try:
+        with chdir(folder):
+            yield
+    finally:
+        sys.path.remove(str(folder))
+        sys.dont_write_bytecode = before
+        for name, module in list(sys.modules.items()):  # another chapter may use the same name
+            if (getattr(module, "__file__", None) or "").startswith(f"{folder}{os.sep}"):
+                del sys.modules[name]
 
 
 def _identities(students: Sequence[Student]) -> list[str]:
@@ -117,7 +148,5 @@ def set_formulas(sheets: list[list[Filled]], cache: Cache) -> Typeset:
         for key, pieces in each.pieces.items():
             html = "".join(set_pieces(pieces, math, each.source))
             # A link would lead into the folder that the sheet was printed from.
-            each.html[key] = re.sub(
-                "<mjx-assistive-mml.*?</mjx-assistive-mml>|</?a\\b[^>]*>", "", html
-            )
+            each.html[key] = re.sub(r"</?a\b[^>]*>", "", for_paper(html))
     return math

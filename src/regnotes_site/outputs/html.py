@@ -149,7 +149,7 @@ class HtmlRenderer:
                 return self.around(macros().solution(exercise, self.words), body, "</details>")
             case blocks.Problem(mark, title):
                 heading = macros().problem(mark, title, self.settings.key, self.source, self.words)
-                return self.around(heading, self.problem(block), macros().problem_end(self.words))
+                return self.around(heading, self.problem(block), "</div></form>")
             case blocks.Fold(title, body):
                 return self.around(macros().fold(title, self.interactive), body, "</details>")
             case blocks.Box(kind, title, body):

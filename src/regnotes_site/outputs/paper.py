@@ -10,7 +10,7 @@ from regnotes_site.outputs.web import Page
 from regnotes_site.pages import blocks
 from regnotes_site.pages.blocks import Block
 from regnotes_site.pages.outline import address
-from regnotes_site.pages.typeset import Typeset
+from regnotes_site.pages.typeset import Typeset, for_paper
 
 SOLUTION = re.compile("(?s)\ue005(.*?)\ue006")
 ADDRESSES = re.compile(r'(?P<name>\s(?:id|href|src))="(?P<value>[^"]*)"(?=[^<>]*>)')
@@ -34,8 +34,7 @@ class PrintRenderer(HtmlRenderer):
     def article_and_solutions(self, math: Typeset) -> tuple[str, list[str]]:
         html = ADDRESSES.sub(self._in_the_book, self.render())
         html = re.sub('(?s)<a href=""[^>]*>(.*?)</a>', r"\1", html)
-        html = self.page.with_formulas(html, math.html.get)
-        html = re.sub("<mjx-assistive-mml.*?</mjx-assistive-mml>", "", html)
+        html = for_paper(self.page.with_formulas(html, math.html.get))
         return SOLUTION.sub("", html), SOLUTION.findall(html)
 
     def title(self) -> str:

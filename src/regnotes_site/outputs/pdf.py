@@ -1,17 +1,16 @@
 """The whole book as one PDF a language, printed by Chromium from the pages' blocks."""
 
 import io
-import shutil
 from pathlib import Path
 from typing import Any
 
-from playwright.sync_api import sync_playwright
 from pypdf import PdfReader
 
 from regnotes_site.common import vendor
 from regnotes_site.common.files import LANGUAGES
 from regnotes_site.common.settings import Settings
 from regnotes_site.common.ui_text import WORDS, in_language
+from regnotes_site.outputs.chromium import chromium
 from regnotes_site.outputs.glyphs import check_glyphs
 from regnotes_site.outputs.html import templates
 from regnotes_site.outputs.paper import PrintRenderer, print_id
@@ -26,10 +25,10 @@ document.querySelectorAll(".cell, .highlight, .output, .box, details, .scrolls, 
 
 
 def print_books(book: list[Page], math: Typeset, settings: Settings, folder: Path) -> None:
-    """Add the PDFs to the built site. With no Chromium, Playwright says how to get one."""
+    """Add the PDFs to the built site."""
     sheet = folder / "print.html"
-    with sync_playwright() as playwright:
-        tab = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+    with chromium() as browser:
+        tab = browser.new_page()
         tab.set_default_timeout(300_000)
         for lang in LANGUAGES:
             sheet.write_text(_book_html(book, math, settings, folder, lang), encoding="utf-8")

@@ -60,7 +60,7 @@ def fill(
     kind: Callable[..., PageFunctions] = PageFunctions,
     more: Callable[[Document], dict[str, Any]] = lambda _: {},
 ) -> Document:
-    """A page or its companion, with the example's values the functions of `kind`, and `more`."""
+    """A page or its companion, with the example's values, the functions of `kind`, and `more`."""
     document = Document(source)
     names = {
         **{name: jinja2.StrictUndefined(_not_a_value(name)) for name in run.unquotable},

@@ -81,6 +81,11 @@ def _mathjax(formulas: list[Formula]) -> Any:
     return json.loads(vendor.deno(vendor.installed(), "eval", script, stdin=json.dumps(formulas)))
 
 
+def for_paper(html: str) -> str:
+    """Without the copy of each formula that only a screen reader uses."""
+    return re.sub("<mjx-assistive-mml.*?</mjx-assistive-mml>", "", html)
+
+
 def math_files(done: Typeset, cache: Cache) -> dict[str, bytes]:
     """The style sheet, and the fonts that most pages load, cut down to the book's characters."""
     characters = "".join(sorted(done.characters))
