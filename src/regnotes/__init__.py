@@ -128,17 +128,24 @@ _MODULES = ("data", "plots")
 
 
 def _load(module: str) -> ModuleType:
-    """Import with the garbage collector paused. It would take a tenth of the time, for nothing."""
-    collecting = gc.isenabled()
-    gc.disable()
+    return import_module(f"regnotes.{module}")
+
+
+def _load_essentials() -> None:
+    """Import pandas, SciPy and what every fit needs, without the garbage collector's passes."""
+    pause = gc.isenabled() and not gc.get_freeze_count()  # leave a program's own settings alone
+    if pause:
+        gc.disable()
     try:
-        return import_module(f"regnotes.{module}")
+        _load("models.fit")
     finally:
-        if collecting:
+        if pause:
+            gc.freeze()  # this pair counts all objects as old, or the passes would only be put off
+            gc.unfreeze()
             gc.enable()
 
 
-_load("models.fit")  # with pandas and SciPy, which every fit needs
+_load_essentials()
 
 if not TYPE_CHECKING:  # or a type checker would accept any name
     __all__ = sorted([*_HOMES, *_MODULES])

@@ -3,6 +3,8 @@ import inspect
 import subprocess
 import sys
 
+import pytest
+
 import regnotes as rn
 
 
@@ -15,12 +17,14 @@ def test_a_type_checker_sees_the_names_that_a_program_does():
         assert getattr(rn, name) is getattr(sys.modules[module], name)
 
 
-def test_a_fit_loads_no_other_model_and_leaves_the_collector_as_it_was():
-    code = """if True:
-        import gc, sys, regnotes as rn
+@pytest.mark.parametrize("setting", ["enable", "disable", "freeze"])
+def test_a_fit_loads_no_other_model_and_leaves_the_collector_as_it_was(setting):
+    code = f"""if True:
+        import gc, sys
+        gc.{setting}()
+        before = gc.isenabled(), gc.get_freeze_count() > 0
+        import regnotes as rn
         rn.lm(x=[0, 1, 2], y=[1, 4, 4]).summary()
-        assert gc.isenabled() and "regnotes.models.glm" not in sys.modules
-        gc.disable()
-        from regnotes import *
-        assert glm is rn.glm and not gc.isenabled()"""
+        assert before == (gc.isenabled(), gc.get_freeze_count() > 0)
+        assert "regnotes.models.glm" not in sys.modules"""
     subprocess.run([sys.executable, "-c", code], check=True)
