@@ -1,6 +1,6 @@
 """Work on tall matrices a block of rows at a time, which keeps it in the processor's cache."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import reduce, wraps
 from typing import Any, TypeVar
 
@@ -31,6 +31,11 @@ def _add(a: Any, b: Any) -> Any:
     return tuple(map(np.add, a, b)) if isinstance(a, tuple) else a + b
 
 
+def _long_blocks(x: Array) -> Iterator[slice]:
+    """Runs of rows of up to about 1 MB, for work that makes few arrays besides."""
+    return blocks(len(x), min(max(x.shape[1] // 3, 2), 64))
+
+
 def largest(values: Array) -> float:
     """The largest magnitude."""
     return float(max(values.max(), -values.min()))
@@ -43,7 +48,7 @@ def gram(x: Array, weights: Array | None = None) -> Array:
     if x.size <= BLOCK and p < 64 and not narrow:
         return weigh(x.T, weights) @ x
     total = np.zeros((p, p))
-    for rows in blocks(n, 2 if narrow else min(p // 3, 64)):
+    for rows in _long_blocks(x):
         part, own = x[rows].T, None if weights is None else weights[rows]
         if narrow:
             for j in range(p):
@@ -92,7 +97,7 @@ def residual_products(
         residuals = y - x.dot(coef)
         return residuals, *cross_products(x, residuals, weights)
     residuals, products, squares = np.empty(len(y)), np.zeros(len(coef)), 0.0
-    for rows in blocks(len(y), 2):
+    for rows in _long_blocks(x):
         part = np.subtract(y[rows], x[rows] @ coef, out=residuals[rows])
         weighted = weigh(part, None if weights is None else weights[rows])
         products, squares = products + weighted @ x[rows], squares + float(weighted @ part)
