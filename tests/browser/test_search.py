@@ -74,16 +74,19 @@ def test_the_cases(turn_to, lang):
     assert missed == {}
 
 
-@pytest.mark.parametrize(("half", "floors"), [("tuning", (90, 95)), ("held_out", (86, 92))])
-def test_learners_queries_find_their_sections(ask, half, floors):
+@pytest.mark.parametrize(
+    ("name", "floors"), [("tuning", (90, 95)), ("held_out", (86, 92)), ("independent", (67, 73))]
+)
+def test_learners_queries_find_their_sections(ask, name, floors):
     """The floors leave room for edits to the prose. `pytest -s` prints the rates."""
-    first = three = 0
+    first = three = total = 0
     for lang in LANGUAGES:
-        wanted = cases(f"search_{half}.tsv", lang)
+        wanted = cases(f"search_{name}.tsv", lang)
+        total += len(wanted)
         for query, answer in ask(lang, wanted).items():
             first += 1 if is_right(answer, wanted[query], 1) else 0
             three += 1 if is_right(answer, wanted[query], 3) else 0
-    print(f"{half}: first {first}, in the first three {three}, of 100")
+    print(f"{name}: first {first}, in the first three {three}, of {total}")
     assert first >= floors[0]
     assert three >= floors[1]
 
@@ -96,6 +99,14 @@ def test_exercises_come_first_only_when_asked_for(ask):
     ]:
         answers = ask(lang, topics + asking)
         assert [q for q, answer in answers.items() if answer["found"][0][1] in practice] == asking
+
+
+def test_words_that_meet_by_chance_are_a_partial_match(ask):
+    lacking = ["factor analysis", "difference in differences", "요인분석", "이동평균"]
+    taught = ["lasso penalty", "residual variance", "잔차 분산"]
+    for lang, queries in [("en", lacking[:2] + taught[:2]), ("ko", lacking[2:] + taught[2:])]:
+        partial = {query: answer["partial"] for query, answer in ask(lang, queries).items()}
+        assert partial == {query: query in lacking for query in queries}
 
 
 def test_a_page_shows_each_section_that_fits(ask):

@@ -7,10 +7,11 @@ const POINTS = { name: 4, title: 2.5, definition: 1.9, heading: 1.5, id: 1.3, as
 const LEAST_FIT = { title: 0.75, other: 0.25 }; // of a label that says much else
 const WORTH = { loose: 0.5, unquoted: 0.3 }; // of such a mention
 const MENTIONS = { half: 2, perWord: 0.008 }; // how many earn half a point, and how many more in a long section
-const GAIN = { together: 0.9, homeAlone: 0.8, home: 0.4, named: 0.5, page: 0.5, hint: 0.5, phrase: 0.3 };
+const GAIN = { together: 0.9, homeAlone: 0.8, home: 0.4, named: 0.5, page: 0.5, hint: 0.9, phrase: 0.3 };
 const ROLE = { term: 1, code: 1, word: 0.8, part: 0.6, hint: 0.3 };
+const PRIOR = { word: 40, other: 10 }; // sections added to an idea's count: an everyday word may be rare here by chance
 const STANDING = { example: 0.85, summary: 0.6, exercises: 0.35, reading: 0.35, otherPage: 0.6, otherPart: 0.25 };
-const LATER = { chapter: 0.993, section: 0.985 }; // between equals, the first to teach it wins
+const LATER = { chapter: 0.993, section: 0.985, entry: 0.998 }; // between equals, the first to teach it wins
 const MEAN_POWER = 0.45;
 const LEAST_SHARE = 0.35; // of the query, that a result must have
 const SHOWN = { most: 20, few: 5, ofPage: 4, weakest: 0.1 };
@@ -131,7 +132,7 @@ function standing(place, ideas) {
   const words = ideas.filter(({ role }) => role === "word" || role === "hint");
   const asked = ideas.find(({ role }) => role === "part")?.kind;
   const ofKind = asked && asked === section.kind ? 1 : (STANDING[section.kind] ?? 1) * (asked ? STANDING.otherPart : 1);
-  if (!page.chapter) return ofKind * (code || words.some((idea) => inTitle(idea, place)) ? 1 : STANDING.otherPage);
+  if (!page.chapter) return ofKind * (code || words.some((idea) => inTitle(idea, place)) ? 1 : STANDING.otherPage) * (code ? LATER.entry ** position : 1);
   return ofKind * LATER.chapter ** page.chapter * LATER.section ** position * (code ? STANDING.otherPage : 1);
 }
 
@@ -178,7 +179,7 @@ function rank(layout, ideas, phrase) {
   for (const idea of ideas) {
     idea.places = locate(idea, layout);
     idea.pages = subjects(idea);
-    idea.weight = ROLE[idea.role] * Math.log(1 + layout.places.length / (10 + idea.places.size));
+    idea.weight = ROLE[idea.role] * Math.log(1 + layout.places.length / (PRIOR[idea.role === "word" ? "word" : "other"] + idea.places.size));
   }
   for (const idea of ideas) idea.share = idea.weight / weightOf(needed);
   const verbatim = phrase ? locate(phrase, layout) : new Map();
@@ -192,8 +193,15 @@ function rank(layout, ideas, phrase) {
   return ranked;
 }
 
+// Two words in one paragraph may be chance, unless they are close together or a result is headed by the weightier.
+function hasCompound(results, compound, layout) {
+  if (!compound.repeated && results.some(({ passage }) => shareOf(passage.throughout) > 0.5)) return true;
+  return [...locate(compound, layout).keys()].some(({ section }) => results.some((result) => result.section === section));
+}
+
 // Returns a function from a query to its `results`, best first. They are `partial` if the best of them have
-// no passage with all of the query. `corrected` lists what misspelt words were read as.
+// no passage with all of the query, or only one where its two words meet by chance.
+// `corrected` lists what misspelt words were read as.
 // `texts` has each section's text and unquoted words; without it, only headings and definitions are searched.
 export function searcher({ terms, pages }, texts = []) {
   const layout = layOut(pages, texts);
@@ -203,11 +211,12 @@ export function searcher({ terms, pages }, texts = []) {
   const read = queryReader(terms, found, () => (vocabulary ??= [...new Set(book.toLowerCase().match(/[a-z]{5,}|[가-힣]{4,}/g))]));
 
   return (query) => {
-    const { ideas, phrase, corrected, chapter } = read(query);
+    const { ideas, phrase, compound, corrected, chapter } = read(query);
     const needed = neededOf(ideas);
     const everyPlace = () => layout.places.map((place) => ({ ...place, score: 1, present: [], passage: { has: [] } }));
     const ranked = (chapter && !ideas.length ? everyPlace() : rank(layout, ideas, phrase)).filter(({ page }) => !chapter || page.chapter === chapter);
-    const partial = ranked.length > 0 && !ranked.slice(0, 3).some(({ passage }) => passage.has.length === needed.length);
+    const whole = ranked.slice(0, 3).filter(({ passage }) => passage.has.length === needed.length);
+    const partial = ranked.length > 0 && (!whole.length || (compound !== undefined && !hasCompound([ranked[0], ...whole], compound, layout)));
     const results = ranked
       .filter(({ score }, i) => i < SHOWN.few || score >= SHOWN.weakest * ranked[0].score)
       .filter(({ page }, i, all) => chapter || all.slice(0, i).filter((other) => other.page === page).length < SHOWN.ofPage)

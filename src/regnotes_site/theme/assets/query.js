@@ -3,7 +3,7 @@
 // `role`: a term, a word, a hint, code, or a part of a chapter, which also has a `kind`.
 import { ALIKE, ENDING, FILLER, HANGUL, HINTS, PARTS, RELATED, bareForms, koreanStem, pattern, slips, stem, tokens } from "./words.js";
 
-const LONGEST = { query: 100, compound: 20, name: 7 }; // in characters, but a name in words
+const LONGEST = { query: 100, compound: 20, name: 7, gap: 2 }; // the first two in characters, the others in words
 const MOST_CORRECTED = 3;
 const CODE = /([a-z][\w.]*\w)\(\)?(?![\w^])|([a-z]\w*\w(?:\.[a-z]|_)[\w.]*\w)|([a-z]{2}[\w.]*)\([a-z]\w.*/i;
 const CHAPTER = /\bch(?:apter|\.)? ?(\d+)\b|제?(\d+) ?장의?(?![가-힣])/;
@@ -31,6 +31,16 @@ function idea(text, role, meanings = [], reach = "") {
 
 const codeIdea = (text) => ({ text, role: "code", slugs: [], loose: [], patterns: [new RegExp(`\\b${text.replaceAll(".", "\\.")}\\b`, "gi")] });
 
+// Two words may name a topic that the book lacks, though it has each: factor analysis. This finds them close together.
+function compoundOf(ideas, text) {
+  const roles = ideas.map(({ role }) => role).sort().join();
+  const repeated = ideas.length === 2 && key(ideas[0].text) === key(ideas[1].text); // difference in differences
+  if (!repeated && (!["term,word", "word,word"].includes(roles) || tokens(text).some((word) => FILLER.test(word)))) return undefined;
+  const [one, other] = ideas.map(({ patterns }) => `(?:${patterns.map(({ source }) => source).join("|")})`);
+  const gap = `[^\\s.,]*(?: [^\\s.,]+){0,${LONGEST.gap}} ?`;
+  return { repeated, loose: [], patterns: [new RegExp(`${one}${gap}${other}|${other}${gap}${one}`, "gi")] };
+}
+
 // `found` says whether an idea is anywhere in the book. `vocabulary` lists the words of its headings and text.
 export function queryReader(terms, found, vocabulary) {
   const meanings = [
@@ -51,6 +61,13 @@ export function queryReader(terms, found, vocabulary) {
       const meant = meaningsOf(exact.length ? exact : alike);
       if (meant.length) return idea(form, meant[0].role, meant.filter(({ role }) => role === meant[0].role));
     }
+  }
+
+  // "test for normality" is the normality test, and "predictors are correlated" says correlated predictors.
+  function asReversed(run) {
+    const [, head, rest] = run.join(" ").match(/^(\w+) (?:for|of|is|are) (?:the |very |highly )?(.+)$/) ?? [];
+    const name = head && asName(`${rest} ${head}`);
+    return name?.role === "term" && name;
   }
 
   // 최소제곱 stands for 최소제곱법, and "negative binomial" for its regression.
@@ -130,7 +147,7 @@ export function queryReader(terms, found, vocabulary) {
       const joined = run.join(" ");
       const tight = !HANGUL.test(joined) && new RegExp(run.join("(?:[^\\s,]?| [<>=−-] )")).test(text) && idea(joined, "word");
       const begun = () => !FILLER.test(run.at(-1)) && (asMostOfTerm(joined) || (end === words.length && asUnfinishedRun(joined)));
-      const whole = asName(joined) || begun() || (tight && found(tight) && tight);
+      const whole = asName(joined) || asReversed(run) || begun() || (tight && found(tight) && tight);
       if (whole) return { whole, end };
     }
   }
@@ -172,6 +189,7 @@ export function queryReader(terms, found, vocabulary) {
   }
 
   // `phrase` is all the words in a row, `corrected` lists what misspelt ones were read as, and `chapter` is a number or 0.
+  // `compound` is there if the query may be the name of one thing.
   return (query) => {
     const typed = query.slice(0, LONGEST.query).replace(/[ㄱ-ㅣ]/g, "").normalize("NFKC").toLowerCase();
     const text = typed.replace(CHAPTER, " ").trim();
@@ -184,6 +202,7 @@ export function queryReader(terms, found, vocabulary) {
     return {
       ideas: distinct.map((each) => (isWord(each) ? { ...each, role: "word" } : each)),
       phrase: words && idea(bareForms(words).at(-1), "phrase"),
+      compound: compoundOf(ideas, text),
       corrected,
       chapter: Number(typed.match(CHAPTER)?.slice(1).find(Boolean) ?? 0),
     };

@@ -3,16 +3,16 @@ export const HANGUL = /[가-힣]/;
 
 const PARTICLE =
   "이란|이라는|이라고|이라|이냐|인가|인지|인데|이다|이며|이고|이면|입니다|일까|이야|이에요|예요|에서|에게|으로|부터|까지|처럼|보다|마다|" +
-  "하는|하기|하다|한다|하면|하고|하여|해서|하려면|하나|할까|해야|해도|하지|되는|된다|되면|되나|으면|[은는이가을를의에와과로도만란나랑들요한할된인일]";
+  "하는|하기|하다|한다|하니까|했는데|하는데|했더니|할지|하면|하고|하여|해서|하려면|하나|할까|해야|해도|하지|되는|된다|되면|되나|으면|[은는이가을를의에와과로도만란나랑들요한할된인일임]";
 export const ENDING = new RegExp(`^(?:${PARTICLE}){1,3}$`);
-const SUFFIX = /^(.{2,}?)(?:는지|는가|나요|려면|어요|아요|으?면|[기고지다게성적])$/;
+const SUFFIX = /^(.{2,}?)(?:는지|는가|는데|니까|나요|려면|[어아][요야서도]|으?면|[기고지다게성적])$/;
 
 // Words that say nothing of what is sought.
 export const FILLER = new RegExp(
   "^(?:an?|the|of|in|on|at|to|for|from|with|by|as|about|between|and|or|vs|versus|is|are|be|was|do|does|did|can|should|" +
     "i|my|me|we|you|it|its|this|that|there|if|what|whats|which|how|why|when|where|get|use|using|need|have|has|" +
-    "not|no|too|than|so|meant|meaning|definition|define|explain|explained|review|intro|introduction|" +
-    "(?:무엇|뭐|뭔|무슨|어떻게|어떤|언제|대해|대한|알려|않|있[는을나으어]|하[는나면기]|해야|되[는나])[가-힣]*|" +
+    "not|no|too|than|so|very|highly|really|much|tell|tells|say|says|would|could|will|am|were|your|our|meant|meaning|definition|define|explain|explained|review|intro|introduction|" +
+    "(?:무엇|뭐|뭔|무슨|어떻게|어떤|언제|대해|대한|알려|않|안[되돼]|있[는을나으어]|하[는나면기]|해[야도]|되[는나]|돼|쓰[는나면]|써[야도])[가-힣]*|" +
     "(?:뜻|의미|개념|정의|설명|경우|때|것|법)[은는이가을의에]?|왜|안|및|수|좀)$",
 );
 
@@ -22,15 +22,16 @@ const groups = (text) => text.trim().split("\n").map(group);
 // These say what kind of answer is wanted. They break ties, and a section need not have them.
 export const HINTS = groups(`
   interpret,interpretation,read,해석,읽기,읽는,보는,뜻
-  proof,prove,derive,derivation,증명,유도,도출
+  proof,prove,show that,derive,derivation,증명,유도,도출,보여라,보이시오
   calculate,compute,solve,solving,solution,formula,공식,수식,계산,구하기,구하는,구하
   difference,differ,차이,차이점,다르다,다른
   reason,why,이유,까닭,왜
   remedy,fix,repair,handle,deal,해결,대책,처리,대처,해결법
   check,detect,detection,diagnose,확인,점검,탐지,판단,진단
-  make,create,만들기,만드는,작성
+  make,create,만들기,만드는,만들어야,작성
   method,방법
   problem,problems with,problems of,drawback,pitfall,문제,문제점,단점,위험
+  error message,warning,오류,에러,경고
   property,성질,특징
   relation,relationship,관계
   result,output,결과,출력
@@ -54,6 +55,11 @@ export const ALIKE = groups(`
   fitted value,ŷ,y hat
   partial F-test,hierarchical regression,위계적 회귀,위계적 회귀분석
   variance inflation factor,공차,공차한계
+  Breusch–Pagan test,heteroscedasticity test,homoscedasticity test,등분산 검정,등분산성 검정,이분산 검정,이분산성 검정
+  multicollinearity,correlated predictors
+  residual plot,residuals vs fitted
+  polynomial regression,quadratic term,squared term
+  standardised coefficient,beta weight
   Nagelkerke,나겔커크,네이겔커크
   McFadden,맥파든
   probit,프로빗
@@ -75,7 +81,7 @@ export const ALIKE = groups(`
   zero,0
   minimise,minimum,최소화,최솟값,최소값
   maximise,maximum,최대화,최댓값,최대값
-  flip,reverse,뒤집,바뀌,바뀐,반대
+  flip,reverse,뒤집,바뀌,바뀐,바뀜,반대
   quadratic,parabola,이차항,제곱항,포물선
   nonlinear,curved,curvature,비선형,곡선
   decomposition,decompose,partition,split,분해
