@@ -62,7 +62,7 @@ def mnlogit(build: Callable[..., Any], *args: Any) -> Any:
 def ordered(build: Callable[..., Any], *args: Any) -> Any:
     """The slopes and their standard errors from statsmodels, whose cut points are of another form.
 
-    Of its methods, L-BFGS is the fastest that converges.
+    L-BFGS is faster here than its BFGS and Newton methods.
     """
     model = build(*args, distr="logit")
     return [each[: model.k_vars] for each in estimates(model.fit(method="lbfgs", disp=False))]
@@ -104,7 +104,7 @@ def categories(model: str, contest: Contest, rows: float) -> None:
             ours = partial(our_fit, model, x=x, y=y)
             python = partial(mnlogit, sm.MNLogit, y, sm.add_constant(x))
             peers = {"statsmodels": python} | (peers if n == 10**4 else {})  # R is far behind
-        elif n == 10**4 and p < 10:  # here it is statsmodels that is far behind
+        else:
             peers["statsmodels"] = partial(ordered, OrderedModel, y, x)
         contest.race(f"`{model}`, n = {n:,}, p = {p}, {levels} levels", ours, peers, 3, 2e-3)
     contest.geometric_mean(f"`{model}`", 5)

@@ -57,6 +57,10 @@ class Categories(ABC):
     def score(self, gamma: Array) -> Array:
         """The gradient of ℓ."""
 
+    def rough_score(self, gamma: Array) -> Array:
+        """The score, which may trade its last digits for speed."""
+        return self.score(gamma)
+
     @abstractmethod
     def derivatives(self, gamma: Array) -> tuple[Array, Array]:
         """The score, and minus the Hessian."""
@@ -136,7 +140,9 @@ def _head_start(likelihood: Categories) -> Array:
             found = newton(replace(sample, z=np.asfortranarray(sample.z)), start, 1, 8)
             total = likelihood.totals().sum()
             inverse = found.root @ found.root.T * (sample.totals().sum() / total)
-            gamma = quasi_newton(likelihood, found.gamma, inverse, enough=1e-19 * total)
+            gamma = quasi_newton(
+                likelihood, found.gamma, inverse, 1e-19 * total, likelihood.rough_score
+            )
             # A dummy that the sample lacks can send those steps anywhere.
             if likelihood.change(found.gamma, gamma - found.gamma) < 5:
                 return gamma

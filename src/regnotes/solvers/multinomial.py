@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cache
+from typing import Any
 
 import numpy as np
 
@@ -20,10 +21,7 @@ class Multinomial(Categories):
 
     def probabilities(self, gamma: Array) -> Array:
         """The softmax of the linear predictors."""
-        eta = self._eta(gamma)
-        odds = np.exp(eta, out=eta)
-        odds *= 1 / odds.sum(axis=0)
-        return odds
+        return _softmax(self._eta(gamma))
 
     @summed_over_blocks
     def value(self, gamma: Array) -> float:
@@ -36,6 +34,12 @@ class Multinomial(Categories):
     def score(self, gamma: Array) -> Array:
         """For each level, Z'(observed − fitted)."""
         return self._score(self.probabilities(gamma))
+
+    @summed_over_blocks
+    def rough_score(self, gamma: Array) -> Array:
+        """In float32: without AVX-512, NumPy's exp is fast only for that type."""
+        single: Any = self._eta(gamma).astype(np.float32)
+        return self._score(_softmax(single))
 
     @summed_over_blocks
     def derivatives(self, gamma: Array) -> tuple[Array, Array]:
@@ -98,6 +102,12 @@ class Multinomial(Categories):
         cells[observed] = 0
         cells[observed] = -p.sum(axis=0)  # p − 1, with all its digits when p is near 1
         return -(weigh(p[1:], self.weights) @ self.z).ravel()
+
+
+def _softmax(eta: Array) -> Array:
+    odds = np.exp(eta, out=eta)
+    odds *= 1 / odds.sum(axis=0)
+    return odds
 
 
 @cache
