@@ -282,8 +282,8 @@ class BookPlugin(BasePlugin[BookConfig]):  # type: ignore[no-untyped-call]
         context.update(nav=self.navigation[lang], words=WORDS[lang])
 
 
-def load_settings() -> tuple[Settings, Path]:
-    """What mkdocs.yml in this folder says, and where it puts the site, with nothing built."""
+def load_settings() -> tuple[Settings, list[Path]]:
+    """What mkdocs.yml in this folder says, and the folders whose files get published."""
     try:
         config = load_config()
     except ConfigurationError as error:
@@ -292,7 +292,8 @@ def load_settings() -> tuple[Settings, Path]:
     if not isinstance(plugin, BookPlugin):
         raise BookError(Path("mkdocs.yml"), 0, "regnotes is not among its plugins")
     plugin.on_config(config)
-    return plugin.settings, Path(config.site_dir)
+    public = [config.docs_dir, config.site_dir, config.theme.custom_dir]
+    return plugin.settings, [Path(folder) for folder in public if folder]
 
 
 def _contents(nav: list[Any], hidden: list[str]) -> list[tuple[str, list[str]]]:

@@ -41,12 +41,12 @@ def main(given: argparse.Namespace) -> Path:
         raise ValueError(f"the count has to be from 1 to {MOST_STUDENTS}")
     numbered = (Student(number + 1) for number in range(given.count or 0))
     students = read_class(given.roster.expanduser()) if given.roster else list(numbered)
-    (settings, site_folder), site = load_settings(), Site()
+    (settings, published), site = load_settings(), Site()
     book = [source for source in read_sources(settings, site) if source.lang == given.lang]
     if site.errors:
         raise site.errors[0]
     chosen, words = choose(book, given.chapters), WORDS[given.lang]
-    folder = _new_folder(given, [settings.docs, site_folder])
+    folder = _new_folder(given, published)
     sheets = fill_sheets(chosen, students, [given.seed, given.title], book, settings)
     heading = {
         "title": given.title or words["homework"],
