@@ -105,7 +105,9 @@ def categories(model: str, contest: Contest, rows: float) -> None:
             python = partial(mnlogit, sm.MNLogit, y, sm.add_constant(x))
             peers = {"statsmodels": python} | (peers if n == 10**4 else {})  # R is far behind
         else:
-            peers["statsmodels"] = partial(ordered, OrderedModel, y, x)
+            python = partial(ordered, OrderedModel, y, x)
+            # At p = 3 R is behind on the smallest shape, and it is too slow to run on the largest.
+            peers = {"statsmodels": python} | (peers if n < 10**6 else {})
         contest.race(f"`{model}`, n = {n:,}, p = {p}, {levels} levels", ours, peers, 3, 2e-3)
     contest.geometric_mean(f"`{model}`", 5)
 
