@@ -16,7 +16,8 @@ MOST_STUDENTS = 500
 LARGEST_FILE = 2_000_000  # bytes
 LONGEST_ENTRY = 100  # characters
 HEADINGS = {
-    "name": "이름|성명|학생|학생명|학생이름|수강생|name|names|student|students|studentname|fullname",
+    "name": "이름|성명|학생|학생명|학생이름|수강생|"
+    "name|names|student|students|studentname|fullname",
     "first": "firstname|givenname",
     "last": "성|lastname|surname|familyname",
     "id": "학번|수험번호|id|studentid|studentno|studentnumber|idnumber",
