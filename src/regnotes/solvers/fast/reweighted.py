@@ -54,15 +54,18 @@ class Reweighted:
                 break
         return shifts
 
-    def _solve(self, weights: Array, slopes: Array) -> Array:
+    def grams(self, weights: Array) -> Array:
+        """Q'WQ for each row of `weights`, nudged so that no singular one can stop the others."""
         p = self.q.shape[1]
         if self._keeps_products:
             products, places = self._products
             matrices = (weights @ products.T).take(places, axis=1)
         else:
             matrices = np.array([gram(self.q, each) for each in weights])
-        nudge = np.eye(p) * 1e-13  # so that no singular one stops the others
-        inverses = np.linalg.inv(matrices * (1 + nudge / 10) + nudge)
+        return np.asarray(matrices * (1 + 1e-14 * np.eye(p)) + 1e-100 * np.eye(p))
+
+    def _solve(self, weights: Array, slopes: Array) -> Array:
+        inverses = np.linalg.inv(self.grams(weights) + 1e-13 * np.eye(self.q.shape[1]))
         inverses[~(np.abs(inverses).max(axis=(1, 2)) < 1e4)] = np.nan
         return np.asarray(np.einsum("rjk,rk->rj", inverses, slopes @ self.q))
 

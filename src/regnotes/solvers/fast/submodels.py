@@ -5,7 +5,8 @@ import numpy as np
 from regnotes.arrays import Array, Mask
 from regnotes.solvers.basis import keeping_small_values, make_basis
 from regnotes.solvers.families import Family
-from regnotes.solvers.fast.blocks import largest, many_grams
+from regnotes.solvers.fast.blocks import largest
+from regnotes.solvers.fast.reweighted import Reweighted
 from regnotes.solvers.fast.warm_start import MANY_ROWS
 from regnotes.solvers.least_squares import normal_equations
 from regnotes.solvers.maximum_likelihood import maximum_likelihood
@@ -40,16 +41,21 @@ def submodel_deviances(
     is not plainly well determined gives NaN.
     """
     p, shift = x.shape[1], 0 if offset is None else offset
-    pairs, idle = kept[:, :, None] & kept[:, None, :], np.eye(p)
-    etas, settled = np.tile(eta, (len(kept), 1)), np.zeros(len(kept), bool)
+    deviances, active, idle = np.full(len(kept), np.nan), np.arange(len(kept)), np.eye(p)
+    refits = Reweighted(x, 3 * len(kept))  # each takes about three steps
+    etas = eta[None]  # the first step is from one η, so all share its X'WX
     for _ in range(8):
         slope, curvature = family.derivatives(etas)
-        inverses = np.linalg.inv(np.where(pairs, many_grams(x, curvature), idle))
+        pairs = kept[:, :, None] & kept[:, None, :]
+        inverses = np.linalg.inv(np.where(pairs, refits.grams(curvature), idle))
         right = np.where(kept, (curvature * (etas - shift) + slope) @ x, 0)
         before, etas = etas, (inverses @ right[:, :, None])[:, :, 0] @ x.T + shift
         # The error left in a deviance is about the fourth power of the last step.
-        if (settled := np.abs(etas - before).max(axis=1) < 1e-3).all():
+        if (settled := np.abs(etas - before).max(axis=1) < 1e-3).any():
+            sound = settled & (np.abs(inverses).max(axis=(1, 2)) * curvature.mean(axis=1) < 1e4)
+            deviances[active[sound]] = family.deviances(etas[sound]).sum(axis=1)
+            active, kept, etas = active[~settled], kept[~settled], etas[~settled]
+        if not len(active):
             break
         etas = etas.clip(-30, 30)
-    settled &= np.abs(inverses).max(axis=(1, 2)) * curvature.mean(axis=1) < 1e4
-    return np.where(settled, family.deviances(etas).sum(axis=1), np.nan)
+    return deviances
