@@ -3,7 +3,8 @@
     python -m benchmarks.fits                      every section
     python -m benchmarks.fits lm glm --rows 1e5    two sections, up to 100,000 rows
 
-Needs the `bench` extra, and R with MASS and quantreg. The shapes count the intercept in p.
+Needs the `bench` extra, and R with MASS, quantreg, glmnet, leaps and boot.
+The shapes count the intercept in p.
 """
 
 import argparse
