@@ -147,7 +147,9 @@ def _read_text(array: Any, name: str) -> Column:
         raise RegnotesError(say("input.nested", name=name)) from None
     if len(distinct) == 0:
         return np.full(len(array), np.nan)
-    values = list(distinct[:MAX_LEVELS] if len(distinct) > MAX_LEVELS else distinct)
+    if isinstance(distinct.dtype, pd.StringDtype):  # Arrow is slow to give them one at a time
+        distinct = np.asarray(distinct)
+    values = list(distinct[:MAX_LEVELS])
     objection = why_not_categories(values, name)
     if objection and len(distinct) > MAX_LEVELS:
         raise RegnotesError(objection)

@@ -14,7 +14,7 @@ from regnotes.messages import say
 
 def is_foreign(values: Any) -> bool:
     """Whether this is a table or column of another library, such as polars or Arrow."""
-    return hasattr(type(values), "to_pandas")
+    return type(values) is not np.ndarray and hasattr(type(values), "to_pandas")
 
 
 def as_array(values: Any, name: str) -> Any:
@@ -76,7 +76,7 @@ def in_row_order(values: Any, name: str, rows: Rows) -> Any:
     values = as_array(values, name)
     if values.ndim != 1:
         raise RegnotesError(say("input.shape", name=name, rows=len(rows), shape=values.shape))
-    if isinstance(values, np.ndarray) and len(values) == len(rows):
+    if isinstance(values, np.ndarray) and len(values) == len(rows.index):
         return values
     positions = pair(rows_of(values), rows, name)
     values = without_index(values)

@@ -19,6 +19,7 @@ from regnotes.solvers.fast.precision import precise_product, relative_rounding, 
 
 DEPENDENT = 1e-14  # columns that agree this closely differ only by rounding
 MAGNITUDE = 1e140  # squares of larger numbers, or of smaller than its inverse, leave float64
+_quiet_gram = np.errstate(over="ignore", invalid="ignore")(gram)  # `make_basis` reports overflow
 
 
 @dataclass(frozen=True)
@@ -66,8 +67,7 @@ def make_basis(x: Array, weights: Array | None = None, names: Sequence[str] = ()
     Columns with `names` are the user's data, and are dependent also if only their own rounding
     keeps them apart.
     """
-    with np.errstate(over="ignore", invalid="ignore"):
-        matrix = gram(x, weights)
+    matrix = _quiet_gram(x, weights)
     squares = matrix.diagonal().tolist()
     if in_range(squares) and (root := inverse_root(matrix, tolerated_loss(x))) is not None:
         return Basis(x, root)

@@ -57,7 +57,8 @@ def simplex(z: Array, y: Array, tau: float, gamma: Array, linear: Array) -> Arra
             j = int((gains / np.hypot.reduce(edges, initial=0)).argmax())
             gain = gains.item(j)
             if gain < 1e-9 and gains.max() < 1e-9:
-                return np.linalg.solve(z[corner], y[corner]).astype(np.float64)
+                *_, solution, singular = lapack.dgesv(z[corner], y[corner])
+                return None if singular else solution
 
         edge = edges[:, j] if descent.item(j) > 0 else -edges[:, j]
         rise = z.dot(edge)
@@ -117,7 +118,7 @@ def quantile_fit(
         found = simplex(band, y[near], tau, start, slopes.dot(z).dot(root))
         if found is not None:
             gamma = root @ found
-            if np.abs(start).max() > 1e3 * np.abs(found).max() > 0:
+            if max(map(abs, start.tolist())) > 1e3 * max(map(abs, found.tolist())) > 0:
                 continue  # an outlier put the start far off, which cost digits: solve again
             if len(near) == n or not np.any(slopes * (y - z @ gamma) < 0):
                 return gamma
@@ -181,8 +182,8 @@ def _take(z: Array, rows: Positions) -> Array:
 
 def hall_sheather(tau: float, n: int) -> float:
     """How far either side of τ to look when estimating the density of y at its quantile."""
-    score = special.ndtri(tau)
-    density = np.exp(-(score**2) / 2) / np.sqrt(2 * np.pi)
+    score = float(special.ndtri(tau))
+    density = math.exp(-(score**2) / 2) / math.sqrt(2 * math.pi)
     width = (special.ndtri(0.975) ** 2 * 1.5 * density**2 / (2 * score**2 + 1) / n) ** (1 / 3)
     while width >= min(tau, 1 - tau):
         width /= 2

@@ -21,7 +21,8 @@ def tolerated_loss(x: Array) -> float:
 def rounding_of(y: Array) -> float:
     """A residual this small is zero but for rounding. Outliers in `y` do not affect it."""
     sample = np.abs(y[:: len(y) // 1000 + 1])
-    return 16 * EPS * median(sample[sample > 0] if sample.any() else np.abs(y).max(keepdims=True))
+    sample = sample[sample > 0]
+    return 16 * EPS * median(sample if len(sample) else np.abs(y).max(keepdims=True))
 
 
 def relative_rounding(x: Array) -> Array:
