@@ -7,7 +7,8 @@ export function readNumber(text) {
   const plain = text
     .replace(/(\d)(?=[¼-¾⅐-⅞²³¹⁰-⁹])/g, "$1?") // or 1½ would be read as 11/2, and 3² as 32
     .normalize("NFKC")
-    .replace(/[−‐-―]/g, "-")
+    .replace(/[−‐-―\u1173]/g, "-") // the last is the Korean keyboard's ㅡ, once normalised
+    .replace(/^\s*[=≈≒약]/, "")
     .replace("⁄", "/")
     .replace(/(?<![\d\s])\s+|\s+(?![\d\s])|^\s+/g, "")
     .replace(/^\((.*)\)$/, "$1");
