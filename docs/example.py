@@ -19,21 +19,3 @@ right.plot(pima["glu"], pima["diabetes"], "|", alpha=0.35, ms=7)
 right.plot(glucose, curve.predict(glucose), color="C1")
 right.set(title="Yes or no?", xlabel="Glucose", ylabel="Onset of diabetes", yticks=[0, 1])
 assert line.coef["temperature"] > 0 and curve.coef["glu"] > 0
-
-# %% path
-first_course = [
-    "simple-model",
-    "least-squares",
-    "inference",
-    "maximum-likelihood",
-    "multiple-regression",
-    "categories-and-curves",
-    "diagnostics",
-    "comparing-models",
-    "transformations",
-    "variable-selection",
-    "odds-and-logit",
-    "fitting-logistic",
-    "deviance",
-    "prediction",
-]

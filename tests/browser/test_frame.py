@@ -87,3 +87,24 @@ def test_a_box_shows_on_which_side_it_runs_on(visit, scheme):
 def test_the_glossary_fits_a_phone(turn_to, address):
     table = turn_to(address).page.locator(".scrolls").first
     assert table.evaluate("(box) => box.scrollWidth - box.clientWidth") == 0
+
+
+def test_45_columns_of_code_fit_a_phone_also_in_a_solution(visit):
+    page = visit(CHAPTER).page
+    page.evaluate("document.querySelectorAll('.solution').forEach((fold) => (fold.open = true))")
+    for selector in (".cell", ".solution .cell"):
+        code = page.locator(f"{selector} pre > code:visible").first
+        code.evaluate("(code) => (code.textContent = 'x'.repeat(45))")
+        assert code.evaluate("(code) => code.scrollWidth - code.clientWidth") == 0, selector
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+def test_the_menu_stars_the_chapters_of_the_first_course(visit):
+    page, paths = visit("").page, []
+    for address in ("./", "en/"):
+        page.goto(address)
+        menu = page.locator(".md-nav--primary a", has_text="★").all_text_contents()
+        listed = page.locator("#chapters ~ p", has_text="★").all_text_contents()
+        assert menu == [entry.partition("★")[0] + "★" for entry in listed]
+        paths.append([entry.partition(".")[0] for entry in menu])
+    assert paths[0] == paths[1] and paths[0][0] == "1"

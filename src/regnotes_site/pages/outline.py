@@ -57,6 +57,7 @@ class Source:
     landmarks: tuple[Landmark, ...]
     companions: tuple["Source", ...] = ()  # each is as this one, but for its file and landmarks
     notebook: tuple[NotebookCell, ...] = ()  # a page that is one has these, and no text
+    starred: bool = False  # on the short path through the book
 
     @property
     def kind(self) -> str:
@@ -124,11 +125,14 @@ def read_source(
                 path, 2, f"bad front matter (quote a value with ': '): {error}"
             ) from None
         text = "\n" * front[0].count("\n") + text[front.end() :]
-    description = meta.get("description", "") if isinstance(meta, dict) else ""
+    meta = meta if isinstance(meta, dict) else {}
+    description, starred = meta.get("description", ""), meta.get("starred") == "true"
     titles, landmarks = _scan(path, text, f"{chapter}." if chapter else "")
     if len(titles) != 1:
         raise BookError(path, 0, "a page needs exactly one title, a line that starts with '# '")
-    page = Source(folder, lang, path, text, description, chapter, titles[0], landmarks)
+    page = Source(
+        folder, lang, path, text, description, chapter, titles[0], landmarks, starred=starred
+    )
     companions = [
         _read_companion(page, kind)
         for kind in COMPANIONS
