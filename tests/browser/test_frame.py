@@ -16,6 +16,7 @@ def test_the_choice_of_r_holds_across_cells_and_pages(visit):
     for address in (None, "en/" + CHAPTER):
         if address:
             page.goto(address)
+        page.locator(".solution:has(.tabbed-set)").last.evaluate("(fold) => (fold.open = true)")
         last = page.locator(".tabbed-set").last.locator(".tabbed-block")
         expect(last.nth(1)).to_be_visible()
         expect(last.nth(0)).to_be_hidden()
