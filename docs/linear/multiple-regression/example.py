@@ -77,12 +77,14 @@ ax.set(xlim=(-1.1, 6.3), ylim=(-1.1, 3))
 ax.axis("off")
 
 # %% numpy tags=["run"]
-X = np.column_stack([np.ones(len(y)), bill, flipper])
+columns = [np.ones(len(y)), bill, flipper]
+X = np.column_stack(columns)
 n_rows, p = X.shape
 beta = np.linalg.solve(X.T @ X, X.T @ y)
 e = y - X @ beta
 s2 = e @ e / (n_rows - p)
-se = np.sqrt(s2 * np.diag(np.linalg.inv(X.T @ X)))
+XtX_inv = np.linalg.inv(X.T @ X)
+se = np.sqrt(s2 * np.diag(XtX_inv))
 print("beta", beta.round(4))
 print("se  ", se.round(4))
 print(np.allclose(X.T @ e, 0, atol=1e-5))
