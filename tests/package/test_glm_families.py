@@ -12,7 +12,7 @@ from numpy.testing import assert_allclose
 from scipy import stats
 
 import regnotes as rn
-from regnotes.solvers.families import Binomial, NegativeBinomial, Poisson
+from regnotes.solvers.families import Binomial, Family, NegativeBinomial, Poisson
 from regnotes.solvers.fast import warm_start
 from regnotes.solvers.links import Log
 from regnotes.solvers.newton import newton
@@ -80,6 +80,12 @@ def test_a_family_s_parts_agree_with_each_other(family, at):
     expected = type(family)(**vars(family) | {"y": mean}).derivatives(eta)[1]
     assert_allclose(family.information(eta), expected)
     assert not family.canonical or np.allclose(curvature, expected)
+
+
+def test_a_new_family_with_the_log_link_is_not_taken_for_poisson():
+    parts = {name: getattr(NegativeBinomial, name) for name in Family.__abstractmethods__}
+    family = type("Geometric", (Family,), parts)(np.ones(3), None, Log())
+    assert family.name == "geometric" and not family.canonical
 
 
 @every_model

@@ -218,7 +218,7 @@ class GLMEstimate(LikelihoodFit):
         return type(self)(design, self.family, family, self._errors)
 
     def _title(self) -> str:
-        return say(f"glm.title_{self.link}")
+        return say(f"glm.title_{self._family.name}")
 
     def _footer(self) -> list[str]:
         null, deviance = numbers.number(self.null_deviance), numbers.number(self.deviance)

@@ -63,9 +63,17 @@ class Family(ABC):
         """New responses with these means."""
 
     @property
+    def name(self) -> str:
+        """The model's name, which chooses the summary's title."""
+        return type(self).__name__.lower()
+
+    @property
     def canonical(self) -> bool:
-        """Whether the curvature does not depend on y, and so equals the information."""
-        return self.link.canonical
+        """Whether the curvature does not depend on y, and so equals the information.
+
+        False is always safe: True only spares working the information out.
+        """
+        return False
 
     def limited(self) -> tuple[Mask, Mask]:
         """The rows whose likelihood vanishes as η → −∞, and those where it does as η → +∞.
@@ -96,6 +104,14 @@ class Binomial(Family):
     kind = "binary"
     links = (Logit(), Probit(), ComplementaryLogLog())
     bounds = (0, 1)
+
+    @property
+    def name(self) -> str:
+        return self.link.name
+
+    @property
+    def canonical(self) -> bool:
+        return isinstance(self.link, Logit)
 
     def start(self) -> None:
         return None
@@ -140,6 +156,10 @@ class Poisson(Family):
     kind = "count"
     links = (Log(),)
     bounds = (0, np.inf)
+
+    @property
+    def canonical(self) -> bool:
+        return True
 
     def start(self) -> Array:
         return self.link(self.y + 0.1 * (min(self.y.mean(), 1) or 1))

@@ -20,7 +20,6 @@ class Link(ABC):
     """A link g, where g(μ) = η."""
 
     name: str
-    canonical = False  # whether the curvature of its usual family does not depend on y
     exp_coef: str | None = None  # what exp(coefficient) is, if it has a meaning
 
     @abstractmethod
@@ -40,7 +39,6 @@ class Log(Link):
     """η = log μ."""
 
     name = "log"
-    canonical = True
     exp_coef = "rate_ratio"
 
     def __call__(self, mean: Array) -> Array:
@@ -79,7 +77,6 @@ class Logit(ProbabilityLink):
     """η = log(π / (1 − π))."""
 
     name = "logit"
-    canonical = True
     exp_coef = "odds_ratio"
 
     def __call__(self, mean: Array) -> Array:
