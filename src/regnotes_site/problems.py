@@ -26,9 +26,9 @@ def require(condition: object, otherwise: str = "a condition of require() fails"
 class Answer:
     """A number to be typed to `digits` decimals. Each keyword is the result of a usual slip."""
 
-    def __init__(self, value: float, digits: int, /, **slips: float) -> None:
+    def __init__(self, value: float, digits: int = -1, /, **slips: float) -> None:
         if digits not in range(7):
-            raise ValueError("an answer has 0 to 6 decimals")
+            raise ValueError("give 0 to 6 decimals, without a keyword, as in Answer(slope, 2)")
         self.value, self.digits = float(value), digits
         self.slips = {name: float(slip) for name, slip in slips.items()}
         numbers = [self.value, *self.slips.values()]
@@ -49,6 +49,10 @@ class Choice:
     """A question with options, of which the one named `value` is right."""
 
     value: str
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.value, str):
+            raise TypeError('a Choice takes the right option\'s name, as in Choice("reject")')
 
     def __str__(self) -> str:
         return self.value

@@ -1,8 +1,9 @@
 """Holding a problem's answers, over many seeds, to an independent calculation.
 
-A test in this folder is a function with a generator's name, under `@solves("chapter")`. Its
-parameters are the values that the student is given, and only those: one that the statement and
-the questions do not quote is refused. It returns each answer by name: a number or an option.
+A test in this folder is a function with a generator's name, after `test_`, under
+`@solves("least-squares")`. Its parameters are the values that the student is given, and only
+those: one that the statement and the questions do not quote is refused. It returns a dict of each
+answer by name: a number or an option.
 """
 
 import inspect
@@ -15,6 +16,7 @@ from itertools import islice
 
 import pytest
 
+from regnotes_site.common.files import unknown
 from regnotes_site.examples.variants import draw, generators
 from regnotes_site.problems import Answer, Choice
 from tests.paths import CHAPTERS
@@ -42,13 +44,16 @@ def solves(chapter):
         needs = inspect.signature(solve).parameters
 
         def test():
+            assert chapter in FOLDERS, unknown("chapter", chapter, FOLDERS)
+            assert name in generators_of(chapter), unknown("problem", name, generators_of(chapter))
             for lang in ("ko", "en"):
-                assert needs.keys() <= given(chapter, name, lang), "the student is not given these"
+                unseen = needs.keys() - given(chapter, name, lang)
+                assert not unseen, f"problems.{lang}.md does not give the student {unseen}"
             seen = Counter()
             for variant in islice(draw(generators_of(chapter)[name], "test", set()), SEEDS):
                 ours = {k: v for k, v in variant.items() if isinstance(v, Answer | Choice)}
                 theirs = solve(**{key: variant[key] for key in needs})
-                assert theirs.keys() == ours.keys()
+                assert theirs.keys() == ours.keys(), f"return {list(ours)}, not {list(theirs)}"
                 for key, answer in ours.items():
                     expected = answer.value
                     if isinstance(answer, Answer):
@@ -56,7 +61,7 @@ def solves(chapter):
                     assert theirs[key] == expected, (key, {k: variant[k] for k in needs})
                     seen[key, str(answer)] += 1
             constant = [key for (key, _), count in seen.items() if count == SEEDS]
-            assert not constant, "new numbers have to give a new answer"
+            assert not constant, f"new numbers have to give a new answer to {constant}"
 
         return test
 

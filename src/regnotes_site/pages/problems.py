@@ -92,6 +92,7 @@ def problem_templates(
     written = {mark.id.removeprefix(PREFIXES["problem"]): mark.line for mark in marks}
     for name in sorted(written.keys() ^ set(names)):
         cause = f"{name!r} needs both a heading here and a function in problems.py"
+        cause += " (a heading's id has - for the function's _)"
         raise BookError(source.path, written.get(name, 0), cause)
     lines = source.text.split("\n")
     spans = pairwise([*(mark.line for mark in marks), len(lines) + 1])

@@ -26,6 +26,7 @@ USAGE = {
     "table": '<% call table("cell", digits=2) %>',
     "exercise": '<% call exercise("name") %>',
     "web_only": "<% call web_only() %>",
+    "problems": "<< problems() >>",
     "solution": "<% call solution() %>",
     **{name: f'<% call {name}("name") %>' for name in ("ask", "option", "hint")},
     **{box: f'<% call {box}("Title") %>' for box in ("fold", "note", "mistake")},
@@ -110,7 +111,7 @@ class Template:
         except Exception as error:
             frames = traceback.extract_tb(error.__traceback__)
             line = [0, *(f.lineno or 0 for f in frames if f.filename == "<template>")][-1]
-            cause = re.sub(r"^\w+Functions\.", "", str(error))
+            cause = re.sub(r"^\w+(?:Functions|\.<locals>)\.", "", str(error))
             if missing := re.fullmatch("'(.*)' is undefined", cause):
                 cause = unknown("value", missing[1], values | self.names)
                 if source.kind == "index" and not self.functions.results:
