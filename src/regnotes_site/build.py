@@ -9,7 +9,7 @@ from pathlib import Path
 
 from regnotes_site.checks import translations
 from regnotes_site.checks.languages import compare_languages
-from regnotes_site.checks.links import check_links
+from regnotes_site.checks.links import check_links, references_to_hidden
 from regnotes_site.checks.order import out_of_order
 from regnotes_site.common import vendor
 from regnotes_site.common.cache import Cache
@@ -156,7 +156,7 @@ class Builder:
         pages = make_pages(wanted, Book(sources, terms, settings), self.cache)
         for given, page in zip(wanted, pages, strict=True):
             if isinstance(page, BookError):
-                site.errors.append(page)
+                site.errors += references_to_hidden(page, settings) or [page]
             elif page is not self.made.get(given.source.path):
                 self.made[given.source.path] = page
                 if not given.source.notebook:
@@ -216,6 +216,7 @@ def read_sources(settings: Settings, site: Site) -> list[Source]:
             site.errors.append(BookError(path, 0, cause))
         elif path.parent not in in_nav:
             cause = f"add '- {path.parent.relative_to(docs).as_posix()}' to nav in mkdocs.yml"
+            cause += ", or leave the page out with exclude_docs"
             site.errors.append(BookError(path.parent, 0, cause))
     for folder in settings.folders:
         numbered = folder and folder.split("/")[0] not in settings.unnumbered
@@ -237,8 +238,7 @@ def _as_one(pair: dict[str, Path], runs: dict[Path, Run]) -> Run:
 
 def _terms(settings: Settings) -> list[list[str]]:
     """The terms, less those of pages that are not published."""
-    hidden = {name for folder in settings.hidden for name in (folder, folder.rpartition("/")[2])}
-    hidden -= {"", *(folder.rpartition("/")[2] for folder in settings.folders)}
+    hidden = settings.hidden_names
     return [row for row in read_terms(settings.docs / "terms.tsv") if row[3] not in hidden]
 
 

@@ -52,3 +52,13 @@ def test_a_link_to_a_file_of_a_hidden_page(book):
         book.write(f"docs/exam/{name}", f"# {SECRET}")
     (book.chapter / "copy.csv").symlink_to("../exam/key.csv")
     assert leaks(book, "draft_docs: /exam/*.md") == []
+
+
+def test_every_reference_to_a_page_that_is_left_out_is_named_at_once(book):
+    for lang in ("ko", "en"):
+        book.write(f"docs/exam/index.{lang}.md", "# Exam")
+    book.add_text('<< ref("exam") >>\n\n<< ref("lines") >>\n\n<< ref("exam#first") >>')
+    book.replace("mkdocs.yml", "theme:", "exclude_docs: /exam/\ntheme:")
+    faults = book.problems()
+    assert faults.count("refers to 'exam', which exclude_docs") == 4  # two in each language
+    assert "unknown page" not in faults

@@ -6,7 +6,8 @@ from functools import lru_cache
 from html import unescape
 from urllib.parse import SplitResult, unquote, urljoin, urlsplit
 
-from regnotes_site.common.files import BookError, line_at, unknown
+from regnotes_site.common.files import BookError, line_at, read_text, unknown
+from regnotes_site.common.settings import Settings
 from regnotes_site.outputs.web import Page
 from regnotes_site.pages.outline import Source
 
@@ -47,6 +48,20 @@ def check_links(pages: Sequence[Page], files: Collection[str]) -> Iterator[BookE
                 cause = ""
             if cause:
                 yield BookError(source.path, _line_of(target, source), cause)
+
+
+def references_to_hidden(fault: BookError, settings: Settings) -> list[BookError]:
+    """If the fault is a reference to a page that is left out, every such one in its file."""
+    hidden = settings.hidden_names
+    first = re.match("unknown page '([^']*)'", fault.cause)
+    if not first or first[1] not in hidden:
+        return []
+    text = read_text(fault.path)
+    calls = re.finditer(r"""\b(?:ref|equation)\(\s*["']([^"'#]+)""", text)
+    found = {(line_at(text, call.start()), call[1]) for call in calls if call[1] in hidden}
+    cause = "refers to {!r}, which exclude_docs or draft_docs leaves out"
+    places = sorted({(fault.line, first[1]), *found})
+    return [BookError(fault.path, line, cause.format(name)) for line, name in places]
 
 
 def _line_of(target: str, source: Source) -> int:

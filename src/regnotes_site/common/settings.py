@@ -38,6 +38,12 @@ class Settings:
         """The book's name in file names and BibTeX keys."""
         return "-".join(re.findall("[a-z0-9]+", in_language(self.title, "en").lower())) or "book"
 
+    @property
+    def hidden_names(self) -> set[str]:
+        """The folders and slugs that name a hidden page and no published one."""
+        names = {name for folder in self.hidden for name in (folder, folder.rpartition("/")[2])}
+        return names - {"", *(folder.rpartition("/")[2] for folder in self.folders)}
+
     def publishes(self, path: Path) -> bool:
         """Whether the contents of a file in docs/ may reach the site."""
         return path in self.files
