@@ -137,6 +137,14 @@ def _solve(matrix: Array, right: Array) -> Array:
     return np.asarray(np.linalg.lstsq(matrix, right)[0] if failed else solution)
 
 
+def _close(size: float, drift: float, penalty: float, tolerance: float) -> bool:
+    """The error is about the step's `size`, times how far the curvature has changed over it.
+
+    Both hardly count rows that are nearly separated, whose weight is only about the penalty.
+    """
+    return size * (size + drift) < tolerance and size * size < penalty / 100 + 1e-9
+
+
 class PenalisedLikelihood:
     """−ℓ plus a penalty on all but the first `free` coefficients, by Newton's method.
 
@@ -156,7 +164,7 @@ class PenalisedLikelihood:
         for k, penalty in enumerate(penalties.tolist()):
             b = forecast(path, penalties, k, self.lasso)
             size, drift = self._distances(b)
-            if size * (size + drift) > tolerance:
+            if not _close(size, drift, penalty, tolerance):
                 self._touch(b, curve=drift > DRIFT)
             path[k] = self._minimise(penalty, b, tolerance)
         return path
@@ -198,9 +206,8 @@ class PenalisedLikelihood:
                 matrix = self._matrix.copy()
                 matrix.flat[self.free * (len(b) + 1) :: len(b) + 1] += penalty
                 b = _solve(matrix, self._right)
-            # The error is about the step, times how far the curvature has changed over it.
             size, drift = self._distances(b)
-            if size * (size + drift) < tolerance:
+            if _close(size, drift, penalty, tolerance):
                 return b
             step = b - self._at
             if np.abs(step) @ self._reach > 1 and (change := largest(self.z @ step)) > 1:
