@@ -73,6 +73,19 @@ def test_a_path_among_many_columns_is_that_of_single_fits(model, family, shape):
         )
 
 
+@pytest.mark.parametrize("model", [rn.ridge, rn.lasso])
+def test_the_losses_of_nearly_separated_folds_with_an_offset(model):
+    rng = np.random.default_rng(0)
+    a, b, o = rng.normal(size=(3, 120))
+    y = a + o > rng.logistic(size=120)
+    y[:6] = [False, *[True] * 5]  # the rare group is all events once its first row is left out
+    data = {"y": y, "a": a, "b": b, "o": o, "rare": np.arange(120) < 6}
+    options = {"formula": "y ~ a + b + rare + offset(o)", "data": data, "family": "binomial"}
+    for penalty, loss in model(**options, folds=3).cv["loss"].iloc[[50, 90, 95, 99]].items():
+        single = model(**options, penalty=penalty)
+        assert_allclose(loss, rn.cv(single, 3, loss="deviance").loss, rtol=3e-3)
+
+
 @pytest.mark.parametrize("penalty", [1e-10, 1e-4, 1])
 def test_a_wide_ridge_is_that_of_the_singular_values(penalty):
     x, y, _ = awkward(2, 50, 80)

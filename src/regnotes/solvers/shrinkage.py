@@ -165,7 +165,7 @@ class PenalisedLikelihood:
             b = forecast(path, penalties, k, self.lasso)
             size, drift = self._distances(b)
             if not _close(size, drift, penalty, tolerance):
-                self._touch(b, curve=drift > DRIFT)
+                self._touch(b, curve=self._is_stale(b, drift))
             path[k] = self._minimise(penalty, b, tolerance)
         return path
 
@@ -214,7 +214,7 @@ class PenalisedLikelihood:
                 before = self._value(penalty, self._at)  # halve the step until the value falls
                 while change > 1 and self._value(penalty, b) > before:
                     b, change = (b + self._at) / 2, change / 2
-            self._touch(b, curve=drift > DRIFT or count > 1)
+            self._touch(b, curve=count > 1 or self._is_stale(b, drift))
         raise ConvergenceError(say("selection.no_convergence", penalty=penalty))
 
     def _distances(self, b: Array) -> tuple[float, float]:
@@ -222,6 +222,10 @@ class PenalisedLikelihood:
         size = self._typical_change(b - self._at)
         same = self._at is self._curved_at
         return size, size if same else self._typical_change(b - self._curved_at)
+
+    def _is_stale(self, b: Array, drift: float) -> bool:
+        """Whether the curvature has changed much: in most rows, or in a rare dummy's few."""
+        return drift > DRIFT or float((np.abs(b - self._curved_at) * self._reach).max()) > 1
 
     def _typical_change(self, step: Array) -> float:
         """The root mean square of the change in η."""
