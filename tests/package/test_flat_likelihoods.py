@@ -89,3 +89,12 @@ def test_a_baseline_group_that_is_predicted_almost_perfectly(model, top):
     data.loc[60, ["x", "y", "g"]], data.loc[61, ["x", "y", "g"]] = (-900, 1, "a"), (700, top, "a")
     slope = rest.index[rest.index.str.endswith("x")]
     assert_allclose(model("y ~ x + g", data).tidy().loc[slope], rest.loc[slope], rtol=1e-6)
+
+
+def test_weights_are_frequencies_where_a_multinomial_is_flat():
+    data = sample(2, 60).assign(g="common", y=lambda d: d.y.clip(upper=2))
+    data.loc[60, ["x", "y", "g"]], data.loc[61, ["x", "y", "g"]] = (-900, 1, "a"), (700, 2, "a")
+    counts = 1 + np.arange(62) % 3
+    fit = rn.multinom("y ~ x + g", data, counts)
+    assert fit._on_plateau
+    assert_allclose(fit.coef, rn.multinom("y ~ x + g", data.iloc[data.index.repeat(counts)]).coef)

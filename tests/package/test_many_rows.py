@@ -1,6 +1,7 @@
 """The short cuts for long data give what the plain way gives."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
@@ -56,3 +57,30 @@ def test_rare_events_strong_effects_and_distant_offsets_need_one_or_two_full_ste
     assert_allclose(fit.coef, plain.gamma, atol=1e-10)
     assert_allclose(fit.se, np.linalg.norm(plain.root, axis=1), rtol=1e-8)
     assert fit.iterations <= 2
+
+
+def test_weighted_least_squares_over_several_blocks():
+    rng, n = np.random.default_rng(2), 40_000
+    x, w = np.column_stack([np.ones(n), rng.normal(size=n)]), rng.exponential(size=n)
+    y = x @ [1, 2] + rng.normal(size=n)
+    coef, [rss], *_ = np.linalg.lstsq(x * np.sqrt(w)[:, None], y * np.sqrt(w))
+    fit = rn.lm(x=x[:, 1], y=y, weights=w)
+    assert_allclose([*fit.coef, fit.rss], [*coef, rss], rtol=1e-11)
+
+
+def test_newey_west_over_several_blocks():
+    rng, n, lag = np.random.default_rng(3), 40_000, 3
+    fit = rn.lm(x=rng.normal(size=n), y=rng.normal(size=n), vcov="NW", lag=lag)
+    x = fit.design.x
+    scores, bread = x * fit.residuals.to_numpy()[:, None], np.linalg.inv(x.T @ x)
+    half = sum((1 - j / (lag + 1)) * scores[j:].T @ scores[:-j] for j in range(1, lag + 1))
+    assert_allclose(fit.vcov(), bread @ (scores.T @ scores + half + half.T) @ bread, rtol=1e-9)
+
+
+def test_a_weighted_multinomial_of_many_levels_is_that_of_its_table():
+    rng, n = np.random.default_rng(4), 9000
+    rows = pd.DataFrame({"x": rng.integers(3, size=n), "y": rng.integers(10, size=n)})
+    rows["w"] = rng.exponential(size=n)
+    table = rows.groupby(["x", "y"], as_index=False).sum()
+    long, short = (rn.multinom("y ~ x", data, "w") for data in (rows, table))
+    assert_allclose(long.tidy(), short.tidy(), atol=1e-8)
