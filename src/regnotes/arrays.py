@@ -19,6 +19,11 @@ def blocks(rows: int, columns: int) -> Iterator[slice]:
     return (slice(start, start + size) for start in range(0, rows, size))
 
 
+def take_rows(x: Array, rows: Positions) -> Array:
+    """`x[rows]`, copied column by column as it is stored."""
+    return x.T.take(rows, axis=1).T
+
+
 def weigh(values: Array, weights: Array | None) -> Array:
     """Multiply by the weights, if there are any."""
     return values if weights is None else values * weights

@@ -6,10 +6,9 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from regnotes.analysis.reference import linear
+from regnotes.analysis.reference import check_residuals, linear
 from regnotes.arrays import Array
-from regnotes.errors import RegnotesError, check_choice
-from regnotes.messages import say
+from regnotes.errors import check_choice
 from regnotes.models.linear import LinearFit
 from regnotes.tables.results import result_series
 
@@ -34,8 +33,7 @@ def durbin_watson(fit: LinearFit, alternative: str = "greater") -> "pd.Series[fl
     """
     check_choice("alternative", alternative, ("greater", "less", "two.sided"))
     fit = linear(fit, "durbin_watson")
-    if fit.df_resid < 2 or not fit.rss:
-        raise RegnotesError(say("checks.no_residuals", name="durbin_watson"))
+    check_residuals(fit, "durbin_watson")
     residuals, weights = fit._scaled_residuals, fit.design.weights
     statistic = float(np.sum(np.diff(residuals) ** 2) / np.sum(residuals**2))
     orthonormal = fit._basis.z @ fit._basis.root

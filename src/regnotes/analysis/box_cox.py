@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from regnotes.analysis.reference import check_independent, linear, spans_constant
+from regnotes.analysis.reference import check_independent, check_residuals, linear, spans_constant
 from regnotes.errors import ConvergenceError, RegnotesError, check_fraction
 from regnotes.messages import say
 from regnotes.models.linear import LinearFit, normal_loglik
@@ -103,8 +103,7 @@ def _checked(fit: LinearFit) -> LinearFit:
         raise RegnotesError(say("checks.positive", name=design.response, value=least))
     if design.offset is not None or not spans_constant(fit):
         raise RegnotesError(say("checks.boxcox_model"))
-    if fit.df_resid < 2 or not fit.rss:
-        raise RegnotesError(say("checks.no_residuals", name="boxcox"))
+    check_residuals(fit, "boxcox")
     return fit
 
 

@@ -192,7 +192,7 @@ def _out_of_fold(fit: Model, fold: Positions, names: "pd.Index[Any]") -> Array:
     design, n = fit.design, len(fold)
     relearn = hasattr(fit, "_search") or _learns(fit)
     predicted = np.full((n, len(design.categories)) if design.categories else n, np.nan)
-    if not relearn and fit.model == "lm" and isinstance(fit, LinearFit) and len(names) == n:
+    if not relearn and isinstance(fit, LinearFit) and len(names) == n:
         free = fit._leverage()[1]
         predicted = design.y - fit._residuals / np.where(free > 1e-6, free, np.nan)
     else:

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from regnotes.analysis.reference import check_independent, linear, spans_constant
+from regnotes.analysis.reference import check_independent, check_residuals, linear, spans_constant
 from regnotes.errors import RegnotesError
 from regnotes.messages import say
 from regnotes.models.linear import LinearFit
@@ -31,8 +31,7 @@ def breusch_pagan(fit: LinearFit, studentize: bool = True) -> "pd.Series[float]"
     """
     fit = linear(fit, "breusch_pagan")
     check_independent(fit, "breusch_pagan")
-    if fit.df_resid < 2 or not fit.rss:
-        raise RegnotesError(say("checks.no_residuals", name="breusch_pagan"))
+    check_residuals(fit, "breusch_pagan")
     x = fit.design.x if spans_constant(fit) else np.column_stack([np.ones(fit.nobs), fit.design.x])
     if (df := x.shape[1] - 1) == 0:
         raise RegnotesError(say("checks.no_predictor", name="breusch_pagan"))

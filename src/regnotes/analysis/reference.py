@@ -58,6 +58,12 @@ def check_independent(fit: Inference, name: str) -> None:
         raise RegnotesError(say("anova.needs_independence", name=name))
 
 
+def check_residuals(fit: LinearFit, name: str) -> None:
+    """Refuse a fit whose residuals have no pattern of their own to examine."""
+    if fit.df_resid < 2 or not fit.rss:
+        raise RegnotesError(say("checks.no_residuals", name=name))
+
+
 def spans_constant(fit: LinearFit) -> bool:
     """Whether the model has an intercept, or columns that add up to one, as a factor's do."""
     design, ones = fit.design, np.ones(fit.nobs)

@@ -48,7 +48,7 @@ def quick_refits(fit: Model, count: int) -> Callable[[Array], Array] | None:
 
     Each of the `count` refits is a row of both. It is NaN where the model's solver must decide.
     """
-    if not isinstance(fit, LinearFit | GLMFit) or fit.model not in ("lm", "glm"):
+    if not isinstance(fit, LinearFit | GLMFit):
         return None
     if isinstance(fit, GLMFit) and (fit.method != "ml" or fit.family == "negbin"):
         return None

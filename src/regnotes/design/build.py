@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from regnotes.arrays import Array, Mask, Positions
+from regnotes.arrays import Array, Mask, Positions, take_rows
 from regnotes.design.matrix import copy_predictors, observed, plan
 from regnotes.design.record import Design, Source, has_named_event
 from regnotes.design.response import Kind, Response, Variable, numbers, read_response
@@ -231,7 +231,7 @@ def _from_arrays(
     response = _respond(name, columns, weighting, cluster, missing, kind, event)
     all_names = ("(Intercept)", *names) if intercept else tuple(names)
     return Design(
-        x=matrix if response.positions is None else matrix.T.take(response.positions, axis=1).T,
+        x=matrix if response.positions is None else take_rows(matrix, response.positions),
         offset=None,
         names=all_names,
         terms={column: (j,) for j, column in enumerate(names, 1 if intercept else 0)},

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from regnotes.arrays import Positions
+from regnotes.arrays import Positions, take_rows
 from regnotes.design.record import Design
 
 
@@ -14,7 +14,7 @@ def with_rows(design: Design, rows: Positions) -> Design:
     cluster = design.cluster
     return replace(
         design,
-        x=design.x.T.take(rows, axis=1).T,
+        x=take_rows(design.x, rows),
         y=design.y[rows],
         weights=None if design.weights is None else design.weights[rows],
         offset=None if design.offset is None else design.offset[rows],

@@ -17,6 +17,7 @@ from regnotes.models.base import Data, checked_basis
 from regnotes.models.fit import LinearPredictor
 from regnotes.solvers.fast.threads import one_thread
 from regnotes.solvers.least_squares import least_squares
+from regnotes.solvers.links import Logit
 from regnotes.tables import numbers
 
 
@@ -164,4 +165,4 @@ class DiscriminantFit(LinearPredictor):
         return special.expit(eta)
 
     def _slope(self, eta: Array) -> Array:
-        return self._mean(eta) * self._mean(-eta)
+        return Logit().slope(eta)

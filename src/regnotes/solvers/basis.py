@@ -14,7 +14,7 @@ from scipy.linalg import lapack
 from regnotes.arrays import Array, blocks, weigh
 from regnotes.errors import DependentColumnsError, RegnotesError
 from regnotes.messages import say
-from regnotes.solvers.fast.blocks import gram, squared_lengths
+from regnotes.solvers.fast.blocks import gram
 from regnotes.solvers.fast.precision import precise_product, relative_rounding, tolerated_loss
 
 DEPENDENT = 1e-14  # columns that agree this closely differ only by rounding
@@ -46,10 +46,6 @@ class Basis:
     def scale_rows(self, factors: Array | None) -> "Basis":
         """Multiply the rows of Z. Factors √w turn a weighted problem into a plain one."""
         return self if factors is None else replace(self, z=self.z * factors[:, None])
-
-    def leverage(self, weights: Array | None) -> Array:
-        """The diagonal of the hat matrix."""
-        return weigh(squared_lengths(self.z, self.root), weights)
 
 
 def inverse_root(matrix: Array, limit: float) -> Array | None:

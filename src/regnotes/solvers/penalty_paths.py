@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from regnotes.arrays import Array, Positions
+from regnotes.arrays import Array, Positions, take_rows
 from regnotes.solvers.families import Family
 from regnotes.solvers.fast.blocks import gram
 from regnotes.solvers.newton import Likelihood, newton
@@ -80,7 +80,7 @@ class Squares(Problem):
         self._all = _merged(self._rows)
 
     def fold_losses(self, penalties: Array, members: list[Positions]) -> Array:
-        parts = [_merged(self._rows.T.take(rows, axis=1).T) for rows in members]
+        parts = [_merged(take_rows(self._rows, rows)) for rows in members]
         stacked, owner = np.vstack(parts), np.repeat(range(len(parts)), [*map(len, parts)])
         losses = np.empty((len(penalties), len(parts)))
         for k, part in enumerate(parts):

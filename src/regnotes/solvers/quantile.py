@@ -10,7 +10,7 @@ import numpy as np
 from scipy import special
 from scipy.linalg import blas, lapack
 
-from regnotes.arrays import Array, Positions
+from regnotes.arrays import Array, take_rows
 from regnotes.errors import ConvergenceError, RegnotesError
 from regnotes.messages import say
 from regnotes.solvers.basis import Basis, inverse_root, make_basis
@@ -113,7 +113,7 @@ def quantile_fit(
         near = (distance <= _smallest(distance, size)).nonzero()[0]
         slopes = _slopes(residuals, tau)
         slopes[near] = 0
-        band = root.T.dot(_take(z, near).T).T
+        band = root.T.dot(take_rows(z, near).T).T
         start = whiten.dot(gamma)
         found = simplex(band, y[near], tau, start, slopes.dot(z).dot(root))
         if found is not None:
@@ -156,10 +156,10 @@ def _approach(z: Array, y: Array, tau: float, root: Array, gamma: Array, share: 
         if close and 4 * size < len(near) < len(z) / 2:  # set the far rows aside
             slopes = _slopes(residuals, tau)
             slopes[near] = 0
-            linear, z, residuals = linear + slopes @ z, _take(z, near), residuals[near]
+            linear, z, residuals = linear + slopes @ z, take_rows(z, near), residuals[near]
         for _ in range(8):
             slopes = (residuals / (2 * width) + (tau - 0.5)).clip(tau - 1, tau)
-            inside = _take(z, np.flatnonzero(np.abs(residuals) < width))
+            inside = take_rows(z, np.flatnonzero(np.abs(residuals) < width))
             hessian_root = inverse_root((gram(inside) + prior) / (2 * width), np.inf)
             if hessian_root is None:
                 return gamma
@@ -173,11 +173,6 @@ def _approach(z: Array, y: Array, tau: float, root: Array, gamma: Array, share: 
                 break
         if count == size // 2:
             return gamma
-
-
-def _take(z: Array, rows: Positions) -> Array:
-    """`z[rows]`, copied column by column as it is stored."""
-    return z.T.take(rows, axis=1).T
 
 
 def hall_sheather(tau: float, n: int) -> float:

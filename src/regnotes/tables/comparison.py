@@ -1,13 +1,12 @@
 """The table of several models, in each format. Every name in it stays text."""
 
-import html
 import unicodedata
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
-from regnotes.tables.layout import printable, width, wrap
+from regnotes.tables.layout import escape, printable, width, wrap
 
 File: TypeAlias = str | PathLike[str]
 
@@ -80,7 +79,7 @@ class Comparison:
                 f'<sup style="display:inline-block;width:0;line-height:0">{content.stars}</sup>'
             )
             scope = scope and f' scope="{scope}"'
-            return f'<{tag}{scope} style="{style}">{_html(content.text)}{stars}</{tag}>'
+            return f'<{tag}{scope} style="{style}">{escape(content.text)}{stars}</{tag}>'
 
         def row(cells: Row, tag: str, scope: str) -> str:
             label = ("th", "row") if cells[0].text else ("td", "")
@@ -88,7 +87,7 @@ class Comparison:
             return f"<tr>{cell(*label, cells[0], _LABEL)}{others}</tr>"
 
         head, *parts = self._parts
-        caption = self.title and f"<caption>{_html(self.title)}</caption>"
+        caption = self.title and f"<caption>{escape(self.title)}</caption>"
         lines = [
             # The classes stop a notebook from reading two dollar signs as mathematics.
             f'<div class="regnotes-summary tex2jax_ignore mathjax_ignore" lang="{self.lang}">',
@@ -98,7 +97,7 @@ class Comparison:
         for part in parts:
             rows = (row(cells, "td", "") for cells in part)
             lines += ['<tbody style="border-top:1px solid">', *rows, "</tbody>"]
-        notes = "<br>".join(map(_html, self.notes))
+        notes = "<br>".join(map(escape, self.notes))
         lines += ["</table>", f'<p style="font-size:smaller">{notes}</p>', "</div>"]
         text = _saved(lines, None)
         _saved(["<!doctype html>", '<meta charset="utf-8">', *lines], path)
@@ -194,10 +193,6 @@ class Comparison:
 def _hung(cell: Cell) -> str:
     """Stars and closing brackets hang to the right, so that the last digits are in line."""
     return printable(cell.text) + cell.stars.ljust(2 if cell.text.endswith((")", "]")) else 3)
-
-
-def _html(text: str) -> str:
-    return html.escape(printable(text))
 
 
 def _markdown(text: str) -> str:

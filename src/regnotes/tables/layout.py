@@ -40,14 +40,14 @@ def as_html(grid: Grid, lang: str, above: Iterable[str] = (), below: Iterable[st
     """A table with lines of text above and below it."""
 
     def cells(tag: str, attributes: str, texts: Iterable[str]) -> str:
-        return "".join(f"<{tag} {attributes}>{_escape(text)}</{tag}>" for text in texts)
+        return "".join(f"<{tag} {attributes}>{escape(text)}</{tag}>" for text in texts)
 
     def paragraph(lines: Iterable[str]) -> str:
-        text = "<br>".join(map(_escape, lines))
+        text = "<br>".join(map(escape, lines))
         return text and f"<p>{text}</p>"
 
     right, left = 'style="text-align:right"', 'scope="row" style="text-align:left"'
-    head = f"<td>{_escape(grid[0][0])}</td>" + cells("th", f'scope="col" {right}', grid[0][1:])
+    head = f"<td>{escape(grid[0][0])}</td>" + cells("th", f'scope="col" {right}', grid[0][1:])
     body = "".join(
         f"<tr>{cells('th', left, row[:1])}{cells('td', right, row[1:])}</tr>" for row in grid[1:]
     )
@@ -88,5 +88,6 @@ def _widest(texts: list[str]) -> int:
     return max(map(width, texts))
 
 
-def _escape(text: str) -> str:
+def escape(text: str) -> str:
+    """Text as HTML shows it, unchanged."""
     return html.escape(printable(text))
