@@ -23,6 +23,7 @@ SHOW = """async (html) => {
     document.body.innerHTML = html;
     document.body.offsetHeight; // laying it out is what asks for the fonts
     await document.fonts.ready;
+    shareOutPages();
 }"""
 
 

@@ -57,7 +57,8 @@ def read_class(path: Path) -> list[Student]:
         entry = {key: "".join(row[j : j + 1]) for key, j in columns.items()}
         student = Student(len(students) + 1, _whole_name(entry), entry.get("id", ""))
         if not student.name and not student.id:
-            raise BookError(path, line, "this row has neither a name nor a student number")
+            cause = "this row has neither a name nor a student number: delete a total or a note"
+            raise BookError(path, line, cause)
         if max(len(student.name), len(student.id)) > LONGEST_ENTRY:
             raise BookError(path, line, f"a name or number is over {LONGEST_ENTRY} characters")
         students.append(student)

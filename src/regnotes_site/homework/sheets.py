@@ -20,7 +20,7 @@ from regnotes_site.examples.variants import answers, draw, generators, site_vari
 from regnotes_site.homework.roster import Student
 from regnotes_site.outputs.html import HtmlRenderer
 from regnotes_site.outputs.practice import ALL_DIGITS, Pieces, WithStandIns, in_pieces, set_pieces
-from regnotes_site.pages.blocks import Document, Math, Problem
+from regnotes_site.pages.blocks import OPTION_SIGNS, Document, Math, Problem
 from regnotes_site.pages.outline import Landmark, Source
 from regnotes_site.pages.problems import problem_templates
 from regnotes_site.pages.typeset import Typeset, for_paper, typeset
@@ -147,6 +147,8 @@ def set_formulas(sheets: list[list[Filled]], cache: Cache) -> Typeset:
     for each in filled:
         for key, pieces in each.pieces.items():
             html = "".join(set_pieces(pieces, math, each.source))
+            if key == "asked":
+                html = re.sub(f"<p>(?=[{OPTION_SIGNS}])", '<p class="option">', html)
             # A link would lead into the folder that the sheet was printed from.
             each.html[key] = re.sub(r"</?a\b[^>]*>", "", for_paper(html))
     return math
