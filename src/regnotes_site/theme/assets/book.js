@@ -40,6 +40,11 @@ for (const link of all('.headerlink, a.label, a.number[href^="#"]')) {
   });
 }
 
+// Material opens every fold for printing. Capturing comes before that, and keeps closed solutions off the paper.
+const markUnopened = () => all("details.solution").forEach((solution) => solution.classList.toggle("unopened", !solution.open));
+addEventListener("beforeprint", markUnopened, { capture: true });
+addEventListener("afterprint", () => all(".unopened").forEach((solution) => solution.classList.remove("unopened")));
+
 // A box that scrolls has to show it and be reachable by keyboard; one that fits should not be a stop.
 function markOverflow(entries) {
   const widths = entries.map(({ target: box }) => [box, box.scrollWidth > box.clientWidth]);

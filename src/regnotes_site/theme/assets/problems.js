@@ -129,7 +129,7 @@ function connect(form, words) {
   });
   form.addEventListener("keydown", (event) => event.stopPropagation()); // Material has shortcuts
   form.addEventListener("toggle", ({ target }) => {
-    if (!target.matches(".solution[open]")) return;
+    if (!target.matches(".solution[open]:not(.unopened)")) return;
     state.peeked = true;
     save();
   }, true);
