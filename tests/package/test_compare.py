@@ -60,6 +60,16 @@ def test_ratios_and_rows(logit):
     assert {"Event: low = 1 (against 0)", "Not shown: factor(race), (Intercept)"} < {*table.notes}
 
 
+def test_levels_are_set_off_and_baselines_named():
+    penguins = load("penguins")
+    fit = rn.lm("body_mass ~ species + sex * bill_length", penguins)
+    table = rn.compare([fit])
+    assert {"species: Gentoo", "sex: male × bill_length"} < {row[0].text for row in table.estimates}
+    assert "Baseline: species = Adelie, sex = female" in table.notes
+    assert "Baseline: sex = female" in rn.compare([fit], omit="species").notes
+    assert "Baseline" not in str(rn.compare([rn.lm("body_mass ~ 0 + species", penguins)]))
+
+
 def test_a_small_coefficient_is_not_shown_as_zero():
     fit = rn.lm("lwt ~ I(1000 * bwt)", BIRTHS)
     assert float(rn.compare(fit).estimates[2][1].text) == pytest.approx(fit.coef.iloc[1], rel=0.05)

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from regnotes.analysis.term_labels import baselines, coefficient_labels
 from regnotes.errors import RegnotesError, check_choice, check_fraction, check_whole
 from regnotes.inputs.names import level_name, suggestion
 from regnotes.language import in_language
@@ -42,7 +43,7 @@ def compare(
     """A table with a column for each fit. It prints, and goes to HTML, Markdown, LaTeX and Word.
 
     Standard errors, p-values and intervals are each fit's own. The notes name each model, its
-    event and its standard errors.
+    event, its baselines and its standard errors. A level's row is labelled as in "sex: male".
 
     Args:
         models: Fits by their headings, or a list of fits to be numbered.
@@ -100,7 +101,7 @@ def compare(
         ]
         names = _row_names(fits.values(), order, omit)
         known = {name for fit in fits.values() for name in fit.coef.index}
-        labels = {"(Intercept)": say("compare.intercept")}
+        labels = {k: v for fit in fits.values() for k, v in coefficient_labels(fit.design).items()}
         labels |= {_known(name, known): level_name(new) for name, new in (rename or {}).items()}
         body = []
         for name in names:
@@ -246,11 +247,13 @@ def _about(fit: Model, ratio: str | None, omitted: list[str]) -> list[list[str]]
     """The notes on one fit, by kind."""
     design, own = fit.design, _coefficients(fit)
     hidden = ", ".join(name for name in omitted if name.replace("`", "") in own)
+    against = baselines(design, {name.replace("`", "") for name in omitted})
     weights = None if design.grouped else design.weights
     return [
         [say("compare.model", title=fit._title(), response=design.response)],
         describe_coding(design),
         [say("compare.levels", levels=", ".join(design.categories))] if design.categories else [],
+        [say("compare.baselines", levels=", ".join(against))] if against else [],
         [] if weights is None else [say("compare.weights", total=weights.sum())],
         [say(f"compare.{ratio}")] if ratio else [],
         [say("compare.omitted", names=hidden)] if hidden else [],

@@ -30,7 +30,7 @@ _LATEX = {
     "\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}",
     "<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "`": r"\textasciigrave{}",
     '"': r"\texttt{\char34}", "−": "$-$", "²": "$^2$", "∞": r"$\infty$", "≤": r"$\le$",
-    "≥": r"$\ge$", "ℓ": r"$\ell$", "λ": r"$\lambda$", "Λ": r"$\Lambda$",
+    "≥": r"$\ge$", "×": r"$\times$", "ℓ": r"$\ell$", "λ": r"$\lambda$", "Λ": r"$\Lambda$",
     **{c: f"$\\{unicodedata.name(c).split()[-1].lower()}$" for c in "αβγδεζηθικμνξπρστυφχψω"},
     **{c: f"$\\{unicodedata.name(c).split()[-1].title()}$" for c in "ΓΔΘΞΠΣΦΨΩ"},
 }  # fmt: skip
