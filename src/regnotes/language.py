@@ -10,7 +10,8 @@ def set_language(lang: str) -> None:
     """Write errors, summaries, tables and plots in English or in Korean from now on.
 
     The environment variable `REGNOTES_LANG` does the same at the start. A function's own `lang=`
-    overrides both. The names that code uses, such as the column `pvalue`, never change.
+    overrides both. The names that code uses, such as the column `pvalue`, never change:
+    only the printed heading does, also after `.round()`. `.columns` lists the names.
 
     Args:
         lang: "en" or "ko".

@@ -13,6 +13,7 @@ import pytest
 
 import regnotes as rn
 from regnotes import messages
+from regnotes.language import in_language
 from regnotes.tables.layout import width
 
 PACKAGE = Path(rn.__file__).parent
@@ -110,8 +111,11 @@ def test_a_selection_prints_as_the_table_and_a_calculation_as_pandas_would(korea
     for part in table.drop("(Intercept)"), table.iloc[1:, :1], table[table.pvalue < 0.01]:
         assert "추정값" in str(part) and "추정값" in part._repr_html_()
     for changed in table.round(2), table.T, 2 * table, table.assign(a=1), table.describe():
-        assert str(changed) == str(pd.DataFrame(changed))
-        assert changed._repr_html_() == pd.DataFrame(changed)._repr_html_()
+        with in_language("en"):
+            assert str(changed) == str(pd.DataFrame(changed))
+            assert changed._repr_html_() == pd.DataFrame(changed)._repr_html_()
+    for changed in table.round(2), table.T, 2 * table, table.assign(a=1):
+        assert "추정값" in str(changed) and "<0.0001" not in str(changed)
 
 
 def test_a_wide_table_goes_on_below():

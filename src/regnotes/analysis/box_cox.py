@@ -14,6 +14,7 @@ from regnotes.errors import ConvergenceError, RegnotesError, check_fraction
 from regnotes.messages import say
 from regnotes.models.linear import LinearFit, normal_loglik
 from regnotes.solvers.least_squares import least_squares
+from regnotes.tables.headings import headed
 from regnotes.tables.results import result_series
 
 MAX_EXPONENT = 150  # powers are tried while yᵏ stays within e¹⁵⁰ of its typical size
@@ -92,7 +93,7 @@ def boxcox(fit: LinearFit, level: float = 0.95) -> BoxCox:
     lower, upper = end(-step / 8), end(step / 8)
     left, right = (power + 1.5 * (np.array([lower, upper]) - power)).clip(-limit, limit)
     powers = np.unique([*grid, power, *np.linspace(left, right, 31)])
-    profile = pd.DataFrame({"power": powers, "loglik": [*map(loglik, powers)]})
+    profile = headed({"power": powers, "loglik": [*map(loglik, powers)]})
     return BoxCox(power, lower, upper, level, cutoff, profile)
 
 

@@ -14,6 +14,7 @@ from regnotes.inputs.names import LOGICAL
 from regnotes.messages import say
 from regnotes.models.base import Weights
 from regnotes.models.inference import ratio
+from regnotes.tables.headings import headed
 from regnotes.tables.results import result_series, result_table
 
 ROUNDING = 1e-12  # log-odds this close are tied: a matrix product can round equal rows differently
@@ -49,7 +50,7 @@ def roc(
         np.r_[0, np.bincount(group, count)[::-1].cumsum()]
         for count in (outcomes.others, outcomes.events)
     )
-    return pd.DataFrame(
+    return headed(
         {"threshold": np.r_[np.inf, values[::-1]], "fpr": false / false[-1], "tpr": true / true[-1]}
     )
 

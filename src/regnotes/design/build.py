@@ -138,19 +138,20 @@ def _read_clusters(cluster: Any, rows: Rows, table: Table | None) -> Array | Non
     """A number for each row's cluster, or NaN. Any values will do, and any number of them."""
     if cluster is None:
         return None
+    name = level_name(cluster).strip("`") if isinstance(cluster, str) else "cluster"
     if not isinstance(cluster, str):
-        values = in_row_order(cluster, "cluster", rows)
+        values = in_row_order(cluster, name, rows)
     elif table is None:
         raise RegnotesError(say("design.no_names", argument="cluster", name=cluster))
     else:
-        values = table.array(level_name(cluster).strip("`"))
+        values = table.array(name)
     try:
         codes, distinct = pd.factorize(values)
     except TypeError:
-        raise RegnotesError(say("input.nested", name="cluster")) from None
+        raise RegnotesError(say("input.nested", name=name)) from None
     if values.dtype.kind == "O":  # Hangul's two encodings are one cluster
         names = pd.Index([*map(level_name, distinct)])
-        check_spaces(set(names), "cluster")
+        check_spaces(set(names), name)
         codes = np.append(pd.factorize(names)[0], -1)[codes]
     return np.where(codes < 0, np.nan, codes)
 

@@ -1,5 +1,6 @@
 """Which row is which: the one rule for pairing two inputs, and for labelling a result."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, TypeVar
@@ -45,9 +46,14 @@ class Rows:
         """A result with a value for each row."""
         return self._marked(pd.Series(values, self.index.view(), copy=False))
 
-    def frame(self, values: Array, columns: "pd.Index[Any]") -> pd.DataFrame:
+    def frame(
+        self,
+        values: Array,
+        columns: "pd.Index[Any]",
+        make: Callable[..., pd.DataFrame] = pd.DataFrame,
+    ) -> pd.DataFrame:
         """A result with several values for each row."""
-        return self._marked(pd.DataFrame(values, self.index.view(), columns, copy=False))
+        return self._marked(make(values, self.index.view(), columns, copy=False))
 
     def _marked(self, result: Result) -> Result:
         if self.total is not None:

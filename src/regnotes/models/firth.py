@@ -18,6 +18,7 @@ from regnotes.solvers.fast.replicates import stacked
 from regnotes.solvers.fast.threads import one_thread
 from regnotes.solvers.firth import Firth, FirthLikelihood, PenalisedProfile, firth
 from regnotes.solvers.newton import Maximum
+from regnotes.tables.headings import headed
 
 
 class FirthFit(BinomialFit):
@@ -115,4 +116,4 @@ class FirthRefits(Refits):
         check_choice("name", name, names := list(self.coef.columns))
         row, cutoff = self.rows[names.index(name)], critical_value(level, np.inf)
         limits = [fit.profile(row).limits(cutoff) if fit else (np.nan, np.nan) for fit in self.fits]
-        return pd.DataFrame(limits, columns=["lower", "upper"])
+        return headed(limits, columns=["lower", "upper"])

@@ -16,6 +16,7 @@ from regnotes.models.base import Data, Model
 from regnotes.models.inference import Inference, critical_value
 from regnotes.solvers.basis import Basis
 from regnotes.solvers.fast.blocks import squared_lengths
+from regnotes.tables.headings import headed
 from regnotes.tables.results import labels
 
 
@@ -172,7 +173,7 @@ class Fit(LinearPredictor, Inference):
             columns |= {"lower": mean(new.eta - reach), "upper": mean(new.eta + reach)}
         if se_fit:
             columns["se"] = np.sqrt(variance) * (1 if on_link else self._slope(new.eta))
-        table = new.rows.frame(np.array([*columns.values()]).T, labels(tuple(columns)))
+        table = new.rows.frame(np.array([*columns.values()]).T, labels(tuple(columns)), headed)
         return note_event(self.design, table)
 
     @property

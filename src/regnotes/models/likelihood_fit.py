@@ -14,6 +14,7 @@ from regnotes.models.refits import Refits
 from regnotes.models.standard_errors import KINDS, StandardErrors
 from regnotes.solvers.covariance import sandwich
 from regnotes.solvers.fast.blocks import squared_lengths
+from regnotes.tables.headings import headed
 from regnotes.tables.results import labels
 
 FULL_LEVERAGE = 1 - 1e-10  # such a row is fitted exactly whatever its response
@@ -57,7 +58,7 @@ class LikelihoodFit(Fit):
                     shrink**p / free,
                 ]
             )
-        return self.design.rows.frame(table.T, labels(_INFLUENCE))
+        return self.design.rows.frame(table.T, labels(_INFLUENCE), headed)
 
     def dfbetas(self) -> pd.DataFrame:
         """How far each coefficient falls when each row is left out, in standard errors.

@@ -39,6 +39,7 @@ from regnotes.solvers.links import Logit
 from regnotes.solvers.maximum_likelihood import maximum_likelihood
 from regnotes.solvers.penalty_paths import Deviance, Problem, Squares
 from regnotes.tables import numbers
+from regnotes.tables.headings import headed
 
 Penalty: TypeAlias = float | str | ArrayLike | None
 
@@ -218,7 +219,7 @@ class PenalisedFit(LinearPredictor):
         """
         nonzero = np.count_nonzero(self._path[:, self._slopes], axis=1)
         columns = {"loss": self._scores[0], "se": self._scores[1], "nonzero": nonzero}
-        return pd.DataFrame(columns, pd.Index(self._grid, name="penalty"))
+        return headed(columns, pd.Index(self._grid, name="penalty"))
 
     @property
     def penalty_min(self) -> float:

@@ -12,6 +12,7 @@ from regnotes.inputs.containers import as_matrix
 from regnotes.messages import say
 from regnotes.models.base import Seed
 from regnotes.models.inference import critical_value, ratio, two_sided_pvalues
+from regnotes.tables.headings import headed
 
 MAX_DRAWS = 250_000_000  # two gigabytes
 
@@ -87,7 +88,7 @@ class Refits:
         """
         check_choice("name", name, list(self.coef.columns))
         reach = critical_value(level, self.df) * self.se[name]
-        return pd.DataFrame({"lower": self.coef[name] - reach, "upper": self.coef[name] + reach})
+        return headed({"lower": self.coef[name] - reach, "upper": self.coef[name] + reach})
 
 
 def draw_shape(replicates: int, rows: int) -> tuple[int, int]:

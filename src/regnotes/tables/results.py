@@ -1,7 +1,7 @@
 """DataFrames and Series that print for reading: whole, rounded, and in the language in force.
 
 Only the printing differs. A choice of a table's rows or columns prints in the same way. Anything
-computed from one, such as `.round(8)`, prints as pandas would.
+computed from one, such as `.round(8)`, prints as pandas would, under the same headings.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
@@ -12,8 +12,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from regnotes.messages import language, say, topic
+from regnotes.messages import language, say
 from regnotes.tables import numbers
+from regnotes.tables.headings import HeadedSeries, HeadedTable, heading
 from regnotes.tables.layout import Grid, as_html, as_text, wrap
 
 Remark = tuple[str, Mapping[str, object]]  # a message's key and fields, worded when it is printed
@@ -25,34 +26,28 @@ _SUMS = ("sum_sq", "mean_sq", "deviance")  # all in one unit, so rounding error 
 
 @dataclass(frozen=True)
 class _Made:
-    """The arguments of `result_table`."""
+    """What `result_table` was given."""
 
     columns: Any
     index: Any
-    own_rows: Sequence[str]
     remarks: Sequence[Remark]
-    own_columns: bool
     corner: str
 
 
-class ResultTable(pd.DataFrame):
+class ResultTable(HeadedTable):
     """A table of results. Its column names are the same in both languages."""
 
-    _metadata = ["_made"]  # noqa: RUF012
+    _metadata = [*HeadedTable._metadata, "_made"]  # noqa: RUF012
     _made: _Made | None = None
-
-    @property
-    def _constructor(self) -> Any:
-        return ResultTable
 
     def __repr__(self) -> str:
         if (made := self._unchanged()) is None:
-            return repr(pd.DataFrame(self))
+            return super().__repr__()
         return "\n".join([*as_text(self._grid(made)), *wrap(_worded(made.remarks))])
 
     def _repr_html_(self) -> str:
         if (made := self._unchanged()) is None:
-            return pd.DataFrame(self)._repr_html_()  # type: ignore[operator, no-any-return]
+            return super()._repr_html_()
         return as_html(self._grid(made), language(), below=_worded(made.remarks))
 
     def _unchanged(self) -> _Made | None:
@@ -64,11 +59,11 @@ class ResultTable(pd.DataFrame):
         return self._made if same else None
 
     def _grid(self, made: _Made) -> Grid:
-        names = [_heading(row) if row in made.own_rows else _text(row) for row in self.index]
+        names = [_heading(row) if row in self._own_rows else _text(row) for row in self.index]
         columns = [[say(made.corner) if made.corner else _heading(self.index.name or ""), *names]]
-        ratios = made.own_columns and any(name in _RATIOS for name in self.columns)
+        ratios = any(name in _RATIOS for name in self.columns if name in self._own_columns)
         for name, values in self.items():
-            if made.own_columns:
+            if name in self._own_columns:
                 role = "odds_ratio" if ratios and name in ("lower", "upper") else name
                 beside: Any = self.get(_SAME_DECIMALS.get(str(name)), [])
                 cells = _cells(role, [*values, *beside])[: len(values)]
@@ -78,15 +73,11 @@ class ResultTable(pd.DataFrame):
         return list(zip(*columns, strict=True))
 
 
-class ResultSeries(pd.Series):
+class ResultSeries(HeadedSeries):
     """A few named results, such as a test's statistic and p-value."""
 
     _metadata = ["_name", "_remarks"]  # noqa: RUF012
     _remarks: Sequence[Remark] = ()
-
-    @property
-    def _constructor(self) -> Any:
-        return pd.Series
 
     def __repr__(self) -> str:
         return "\n".join([*wrap(_worded(self._remarks)), *as_text(self._grid())])
@@ -112,7 +103,8 @@ def result_table(
     `corner` is the key of a message to print above the rows' names.
     """
     table = ResultTable(columns, labels(tuple(index)) if type(index) is list else index)
-    table._made = _Made(columns, index, own_rows, remarks, own_columns, corner)
+    table._made = _Made(columns, index, remarks, corner)
+    table._own_rows, table._own_columns = own_rows, table.columns if own_columns else ()
     return table
 
 
@@ -142,7 +134,7 @@ def _text(label: object) -> str:
 
 
 def _heading(name: object) -> str:
-    return say(f"heading.{name}") if name in topic("heading") else _text(name)
+    return _text(heading(name))
 
 
 def _cells(name: object, column: Iterable[Any]) -> list[str]:
