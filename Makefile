@@ -26,10 +26,11 @@ homework: .venv/site.done .venv/pdf.done
 		$(call option,TITLE,title) $(call option,OUT,out)
 
 test: .venv/dev.done
-	$(BIN)/pytest -n auto --dist worksteal
+	$(BIN)/pytest -n auto --dist worksteal -m "not slow"
 
 # Slow, and needs the network: new environments, every notebook, the PDFs, two clean builds.
 test-release: .venv/dev.done
+	$(BIN)/pytest -n auto --dist worksteal -m slow
 	$(BIN)/pytest -n auto --dist loadfile tests/release
 
 lint: .venv/dev.done

@@ -28,6 +28,7 @@ def switch_language(page):
 
 
 @CELLS
+@pytest.mark.slow
 def test_an_edit_outlives_a_reload_and_the_language_switch_until_it_is_reset(visit, which):
     page = visit(CHAPTER).page
     cell = ReadersCell(page, *which)
@@ -46,6 +47,7 @@ def test_an_edit_outlives_a_reload_and_the_language_switch_until_it_is_reset(vis
 
 
 @CELLS
+@pytest.mark.slow
 def test_undo_after_reset_brings_back_the_edit_alone(visit, which):
     page = visit(CHAPTER, width=1280).page
     cell = ReadersCell(page, *which)
@@ -60,6 +62,7 @@ def test_undo_after_reset_brings_back_the_edit_alone(visit, which):
     assert cell.code == original
 
 
+@pytest.mark.slow
 def test_an_edit_does_not_mask_a_cell_that_the_book_has_changed(visit):
     page = visit("en/" + CHAPTER).page
     cell = ReadersCell(page, "by-hand")
@@ -78,6 +81,7 @@ def test_an_edit_does_not_mask_a_cell_that_the_book_has_changed(visit):
 
 
 @pytest.mark.parametrize("trouble", [BLOCKED, FULL], ids=["blocked", "full"])
+@pytest.mark.slow
 def test_storage_that_is_blocked_or_full_breaks_nothing(visit, trouble):
     page = visit("en/").page
     page.add_init_script(trouble)
@@ -91,6 +95,7 @@ def test_storage_that_is_blocked_or_full_breaks_nothing(visit, trouble):
     switch_language(page)
 
 
+@pytest.mark.slow
 def test_the_keyboard_reaches_the_editor_types_in_it_and_leaves_it(visit):
     reader = visit("en/" + CHAPTER, width=1280, permissions=["clipboard-read", "clipboard-write"])
     page, cell = reader.page, ReadersCell(reader.page, "by-hand")
@@ -109,6 +114,7 @@ def test_the_keyboard_reaches_the_editor_types_in_it_and_leaves_it(visit):
 
 
 @CELLS
+@pytest.mark.slow
 def test_hangul_is_composed_in_place(visit, which):
     page = visit(CHAPTER).page
     cell = ReadersCell(page, *which)
@@ -125,6 +131,7 @@ def test_hangul_is_composed_in_place(visit, which):
     expect(cell.editor).to_have_text("a = 한글")
 
 
+@pytest.mark.slow
 def test_a_tap_puts_the_caret_where_it_fell(visit):
     page = visit("en/" + CHAPTER).page
     cell = ReadersCell(page, "by-hand")

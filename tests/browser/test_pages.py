@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.browser.visiting import PAGES, by_address, language
+from tests.browser.visiting import CHAPTER, PAGES, by_address, language
 
 RAW = re.compile(r"\\[A-Za-z]{2,}|\$\$|[_^]\{|<%|%>|<<|\*\*|[\ue000-\ue004]")
 # Width and scheme take turns, so that axe sees each page once and each pairing many times.
@@ -70,7 +70,11 @@ CLIPPED_TEXT = """(svg) => [...svg.querySelectorAll("text:not([opacity='0'])")]
     .map((text) => text.textContent)"""
 
 
-@pytest.mark.parametrize("address", PAGES, ids=by_address)
+@pytest.mark.parametrize(
+    "address",
+    [pytest.param(a, marks=() if a in ("", CHAPTER) else pytest.mark.slow) for a in PAGES],
+    ids=by_address,
+)
 def test_page(turn_to, address):
     width, scheme = VIEWS[list(PAGES).index(address) % len(VIEWS)]
     reader = turn_to(address, width=360, color_scheme=scheme)

@@ -36,6 +36,7 @@ def open_the_solutions(reader):
     return reader.page.evaluate(OPEN_FOLDS), pytest.approx(reader.top("#reading"), abs=2)
 
 
+@pytest.mark.slow
 def test_the_language_switch_keeps_a_cited_anchor(visit, base_url):
     reader = visit(CHAPTER + "#eq-slope")
     before = reader.top("#eq-slope")
@@ -44,6 +45,7 @@ def test_the_language_switch_keeps_a_cited_anchor(visit, base_url):
     assert reader.top("#eq-slope") == pytest.approx(before, abs=2)
 
 
+@pytest.mark.slow
 def test_the_language_switch_keeps_the_place_within_a_section(visit):
     reader = visit(CHAPTER)
     for id, share in [("normal-equations", 0.6), ("residuals", 0.02), ("r-squared", 0.8)]:
@@ -54,6 +56,7 @@ def test_the_language_switch_keeps_the_place_within_a_section(visit):
         assert now["done"] == pytest.approx(share * now["length"], abs=250)  # a third of a screen
 
 
+@pytest.mark.slow
 def test_the_language_switch_keeps_the_top_and_the_open_solutions(visit, base_url):
     reader = visit(CHAPTER)
     switch_language(reader)
@@ -63,6 +66,7 @@ def test_the_language_switch_keeps_the_top_and_the_open_solutions(visit, base_ur
     assert reader.page.evaluate(OPEN_FOLDS) == folds
 
 
+@pytest.mark.slow
 def test_back_to_a_cached_page_keeps_the_choices_made_since(visit):
     page = visit(CHAPTER).page
     page.evaluate("window.cached = true")
@@ -82,6 +86,7 @@ def test_back_to_a_cached_page_keeps_the_choices_made_since(visit):
     assert found == ["slate", True]
 
 
+@pytest.mark.slow
 def test_a_page_that_loads_again_keeps_its_open_solutions_and_its_place(visit):
     reader = visit(CHAPTER + "#residuals")
     page = reader.page

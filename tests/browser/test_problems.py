@@ -1,5 +1,6 @@
 """A problem with fresh numbers, as a student works it."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.visiting import CHAPTER
@@ -108,6 +109,7 @@ def test_progress_survives_a_reload_and_a_language_switch_and_can_be_cleared(vis
     assert tab.page.evaluate("Object.keys(localStorage).filter((k) => k.includes('problem'))") == []
 
 
+@pytest.mark.slow
 def test_answers_copied_from_the_solution_do_not_count(visit):
     _, form = open_problem(visit)
     form.locator("summary").tap()
@@ -127,6 +129,7 @@ def test_a_click_on_an_option_lands_though_a_verdict_appears_above_it(visit):
     expect(form.locator(".verdict").nth(2)).to_contain_text("Not right")
 
 
+@pytest.mark.slow
 def test_stored_progress_that_no_longer_fits_is_set_aside(visit):
     tab, form = open_problem(visit)
     key = "regnotes.problem.1/regression-notes/linear/least-squares#pr-sums"

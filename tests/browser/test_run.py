@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 import numpy as np
+import pytest
 from bs4 import BeautifulSoup, SoupStrainer
 from playwright.sync_api import expect
 
@@ -25,6 +26,7 @@ RUN_JOBS = """async ([base, jobs]) => {
 }"""
 
 
+@pytest.mark.slow
 def test_integers_have_64_bits_as_in_the_build(visit, base_url, capsys):
     lines = Path(__file__).with_name("integers.txt").read_text("utf-8").splitlines()[1:]
     codes = [f"print(({line}))" for line in lines]
@@ -37,6 +39,7 @@ def test_integers_have_64_bits_as_in_the_build(visit, base_url, capsys):
         assert printed == capsys.readouterr().out, code
 
 
+@pytest.mark.slow
 def test_every_cell_prints_what_the_build_printed(visit, site, base_url):
     jobs, built = [], {}
     for address in PAGES:
@@ -52,6 +55,7 @@ def test_every_cell_prints_what_the_build_printed(visit, site, base_url):
     assert {cell: text.strip("\n") for cell, text in zip(built, ran, strict=True)} == built
 
 
+@pytest.mark.slow
 def test_a_reader_edits_runs_stops_and_resets(visit):
     reader = visit("en/" + CHAPTER)
     page, cell = reader.page, ReadersCell(reader.page, "by-hand")

@@ -23,6 +23,7 @@ RUN_JOBS = """async ([base, jobs]) => {
 }"""
 
 
+@pytest.mark.slow
 def test_a_student_adds_a_predictor_and_sees_the_new_fit_and_its_plot(visit, base_url):
     reader = visit("en/linear/multiple-regression/")
     page = reader.page

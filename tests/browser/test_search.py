@@ -157,6 +157,7 @@ def test_enter_opens_an_early_result(visit, base_url):
 
 
 @pytest.mark.parametrize("lang", LANGUAGES)
+@pytest.mark.slow
 def test_every_name_of_a_term_finds_its_chapter_first(ask, lang):
     rows = [fields for _, fields in read_rows(DOCS / "terms.tsv")]
     chapters = {}  # one name may belong to several terms
@@ -248,6 +249,7 @@ def expect_closed(page):
     ("start", "query"),
     [("linear/inference/", "예측구간"), (CHAPTER, "결정계수"), ("en/" + CHAPTER, "leverage")],
 )
+@pytest.mark.slow
 def test_on_a_phone_a_result_lands_on_its_section(visit, base_url, start, query):
     reader = visit(start)
     page = reader.page
@@ -261,6 +263,7 @@ def test_on_a_phone_a_result_lands_on_its_section(visit, base_url, start, query)
     assert 48 <= reader.top("#" + found.partition("#")[2]) < 100
 
 
+@pytest.mark.slow
 def test_on_a_phone_closing_the_box_leaves_the_page_as_it_was(visit):
     reader = visit("linear/inference/#summary")
     before = reader.top("#summary")

@@ -18,6 +18,7 @@ def open_deck(visit, address):
 
 
 @pytest.mark.parametrize("address", [DECK, "en/" + DECK])
+@pytest.mark.slow
 def test_every_slide_fits_and_prints_on_a_page_of_its_own(visit, base_url, address):
     page = visit(address, 1280).page
     assert faults(page, base_url + address) == []

@@ -35,6 +35,7 @@ def messy_file(table):
     return saved([*rows, [""] * 8, [""] * 8], "cp949")
 
 
+@pytest.mark.slow
 def test_a_messy_file_is_mended_fitted_and_kept_private(visit, needs_r, tmp_path):
     reader = visit("labs/try-it/")
     page, table, requests = TryIt(reader.page), clean_table(), []

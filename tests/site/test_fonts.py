@@ -20,6 +20,7 @@ def print_book(book, text):
     return build.returncode, log
 
 
+@pytest.mark.slow
 def test_the_pdfs_bring_their_own_fonts(book, chromium):
     book.add_code('print("출력 χ² ≤ ∞")')
     status, log = print_book(book, r"`변수` **굵게** ∂ $\text{평균} + 합_1$")
@@ -31,12 +32,14 @@ def test_the_pdfs_bring_their_own_fonts(book, chromium):
             assert words in text
 
 
+@pytest.mark.slow
 def test_a_character_that_no_font_has_fails_the_build(book, chromium):
     status, log = print_book(book, "回 `🦖`")
     assert status != 0 and "Traceback" not in log
     assert f"index.ko.md:{FIRST_ADDED_PAGE_LINE}: the PDF has no font for 回 (U+56DE), 🦖" in log
 
 
+@pytest.mark.slow
 def test_r_draws_hangul(tmp_path, needs_r):
     """A missing letter is drawn as a box around its four hexadecimal digits."""
     script = tmp_path / "example.R"

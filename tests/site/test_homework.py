@@ -134,6 +134,7 @@ def test_a_bad_command_writes_nothing(notes, words, message):
     assert sorted(notes.root.rglob("*")) == before
 
 
+@pytest.mark.slow
 def test_sheets_keys_and_answers(notes, chromium, no_korean_font):
     with (notes.root / "class.csv").open("w", encoding="cp949", newline="") as file:
         csv.writer(file).writerows([["이름"], *([name] for name in ODD_NAMES)])

@@ -1,4 +1,5 @@
 import nbformat
+import pytest
 
 from tests.small_book import EXAMPLE
 
@@ -18,6 +19,7 @@ def test_a_notebook_is_executed_for_both_languages(book):
     assert [cell.text for cell in korean.select("tbody td")][-2:] == ["4", "8"]
 
 
+@pytest.mark.slow
 def test_a_notebook_with_jupyter_s_own_commands_runs_in_korean(book):
     make_lab(book, "# %% both\n%precision 2\ndisplay(points)\nprint(fit.summary())")
     book.add_text('<< cell("both") >>')

@@ -133,8 +133,8 @@ def test_its_output_is_fresh_in_order_and_in_its_language(lecture):
 
 
 def test_it_can_be_searched_and_downloaded(lecture):
-    index = (lecture.site / "search/ko.json").read_text(encoding="utf-8")
-    assert "그림 그리기" in index and "A first lecture." in index
+    assert "그림 그리기" in (lecture.site / "search/ko.json").read_text(encoding="utf-8")
+    assert "A first lecture." in (lecture.site / "search/ko.text.json").read_text(encoding="utf-8")
     download = (lecture.site / "en/lines/lines.ipynb").read_text(encoding="utf-8")
     nbformat.validate(nbformat.reads(download, 4))
     assert "A first lecture." in download and "stored long ago" not in download

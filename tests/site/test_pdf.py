@@ -1,8 +1,10 @@
 import re
 
+import pytest
 from pypdf import PdfReader
 
 
+@pytest.mark.slow
 def test_bookmarks_are_numbered_and_an_exercise_gives_its_solution_s_page(book, chromium):
     book.replace("mkdocs.yml", "- regnotes", "- regnotes:\n      pdf: true")
     book.add_text(

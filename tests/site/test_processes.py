@@ -7,6 +7,8 @@ import time
 from contextlib import contextmanager, suppress
 from urllib.request import urlopen
 
+import pytest
+
 from regnotes_site.common.cache import Cache
 from regnotes_site.common.paths import PACKAGE
 
@@ -35,6 +37,7 @@ def serving(book, **options):
             server.kill()
 
 
+@pytest.mark.slow
 def test_serve_keeps_a_broken_page_shows_drafts_and_follows_a_file_elsewhere(book, tmp_path):
     outside = tmp_path / "count.txt"
     outside.write_text("one apple")
@@ -62,6 +65,7 @@ def test_serve_keeps_a_broken_page_shows_drafts_and_follows_a_file_elsewhere(boo
         assert shows("two apples") and (book.chapter / "ran.txt").read_text() == ran
 
 
+@pytest.mark.slow
 def test_serve_survives_errors_and_follows_the_package_and_its_data(book, tmp_path):
     package = shutil.copytree(PACKAGE, tmp_path / "src" / "regnotes")
     path = os.pathsep.join([str(package.parent), os.environ.get("PYTHONPATH", "")])
@@ -78,6 +82,7 @@ def test_serve_survives_errors_and_follows_the_package_and_its_data(book, tmp_pa
         eventually(lambda: shows("24 rows True"))
 
 
+@pytest.mark.slow
 def test_two_builds_at_once_after_a_killed_one(book):
     book.add_code("open('../../started', 'w').close(); import time; time.sleep(0.5)")
     with book.start("build") as killed:
@@ -89,6 +94,7 @@ def test_two_builds_at_once_after_a_killed_one(book):
     assert "The slope is 2.5." in book.html()
 
 
+@pytest.mark.slow
 def test_a_cache_entry_damaged_anywhere_is_a_miss_or_unharmed(tmp_path):
     Cache(tmp_path).put("name", "key", [1.5, "slope"])
     [entry] = tmp_path.iterdir()

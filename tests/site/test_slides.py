@@ -3,9 +3,7 @@
 import pytest
 from bs4 import BeautifulSoup
 
-from regnotes_site import build as stages
-from regnotes_site import plugin
-from regnotes_site.common.cache import Cache
+from regnotes_site import making
 from regnotes_site.outputs.slides import unbroken
 
 CHAPTER = """\
@@ -105,12 +103,10 @@ def test_hiding_one_language_hides_the_deck_and_its_libraries(book, option):
 
 
 def test_a_save_renders_only_its_own_deck(book, monkeypatch):
-    builder = stages.Builder(Cache(book.root / "cache"))  # as `mkdocs serve` keeps it
-    monkeypatch.setattr(plugin, "Builder", lambda cache: builder)
     assert book.problems() == ""
-    rendered, make_deck = [], stages.make_deck
+    rendered, make_deck = [], making.make_deck
     monkeypatch.setattr(
-        stages, "make_deck", lambda d, *rest: rendered.append(d.source.path) or make_deck(d, *rest)
+        making, "make_deck", lambda d, *rest: rendered.append(d.source.path) or make_deck(d, *rest)
     )
     book.replace("docs/lines/slides.en.md", "A slip", "A new point")
     book.write("docs/index.en.md", "# Lecture notes\n\nA new sentence.\n")

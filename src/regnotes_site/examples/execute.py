@@ -90,7 +90,7 @@ class Session:
 
     def finish(self) -> Run:
         self.recorder.finish([cell.source for cell in self.job.cells])
-        if self.frames:
+        if self.frames and not self.run.error:
             self._add_data()
         for name, value in self.namespace.items():
             if _is_public(name) and name not in self.run.reassigned:

@@ -8,7 +8,8 @@ self.countingFetch = (sizeURL, report, fail) => {
   let [loaded, reported] = [0, -1];
   return async (...request) => {
     const [response, total] = await Promise.all([plainFetch(...request).catch(Response.error), size]);
-    if (!response.ok) fail(); // the runtime would only log it, and wait for ever
+    // The runtime would only log a failure. Once the page hears of it, it ends this worker.
+    if (!response.ok) return new Promise(() => fail());
     const counter = new TransformStream({
       transform(chunk, stream) {
         loaded += chunk.length;
