@@ -3,7 +3,6 @@
 import io
 
 import pytest
-from playwright.sync_api import sync_playwright
 from pypdf import PdfReader
 
 from regnotes_site.check_slides import faults
@@ -13,10 +12,9 @@ from tests.paths import CHAPTERS, DOCS
 
 
 @pytest.fixture(scope="module")
-def tab(chromium):
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium)
-        yield browser.new_page(viewport={"width": 1280, "height": 720})
+def tab(browser):
+    with browser.new_page(viewport={"width": 1280, "height": 720}) as page:
+        yield page
 
 
 @pytest.mark.parametrize("lang", LANGUAGES)

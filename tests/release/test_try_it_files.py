@@ -7,12 +7,11 @@ import unicodedata
 import numpy as np
 import pandas as pd
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 import regnotes as rn
 from regnotes.solvers.separation import separating_direction
 from tests.browser.cells import STARTING
-from tests.browser.conftest import base_url  # noqa: F401
 from tests.browser.trying import TryIt, clean_table, estimates, saved
 from tests.browser.visiting import Visit
 from tests.paths import ROOT
@@ -80,10 +79,9 @@ FILES = {
 
 
 @pytest.fixture(scope="module")
-def page(chromium, base_url):  # noqa: F811
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium)
-        visit = Visit(browser.new_page(base_url=base_url, color_scheme="dark"), base_url)
+def page(browser, base_url):
+    with browser.new_page(base_url=base_url, color_scheme="dark") as tab:
+        visit = Visit(tab, base_url)
         visit.page.goto("en/labs/try-it/")
         page = TryIt(visit.page)
         page.visit = visit

@@ -4,8 +4,6 @@ import gzip
 from pathlib import Path
 from urllib.parse import unquote, urlparse
 
-from playwright.sync_api import sync_playwright
-
 from tests.paths import CHAPTERS, DOCS
 
 LIMIT = 200_000  # bytes
@@ -16,7 +14,7 @@ NEAR_PICTURES = """Promise.all([...document.images]
 HEADERS = 300  # bytes of each response
 
 
-def test_a_first_visit_to_a_chapter_is_light(site, chromium):
+def test_a_first_visit_to_a_chapter_is_light(site, browser):
     sizes, loaded = {}, set()
 
     def serve(route):
@@ -24,14 +22,12 @@ def test_a_first_visit_to_a_chapter_is_light(site, chromium):
         loaded.add(path := path / "index.html" if path.is_dir() else path)
         route.fulfill(path=path)
 
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium)
-        for address in (Path(top, c.relative_to(DOCS)) for c in CHAPTERS for top in ("", "en")):
-            loaded.clear()
-            with browser.new_page(viewport={"width": 360, "height": 740}, is_mobile=True) as tab:
-                tab.route("**/*", serve)
-                tab.goto(f"http://localhost/{address.as_posix()}/", wait_until="networkidle")
-                tab.evaluate(NEAR_PICTURES)
-            assert len(loaded) > 5
-            sizes[address] = sum(HEADERS + len(gzip.compress(p.read_bytes(), 6)) for p in loaded)
+    for address in (Path(top, c.relative_to(DOCS)) for c in CHAPTERS for top in ("", "en")):
+        loaded.clear()
+        with browser.new_page(viewport={"width": 360, "height": 740}, is_mobile=True) as tab:
+            tab.route("**/*", serve)
+            tab.goto(f"http://localhost/{address.as_posix()}/", wait_until="networkidle")
+            tab.evaluate(NEAR_PICTURES)
+        assert len(loaded) > 5
+        sizes[address] = sum(HEADERS + len(gzip.compress(p.read_bytes(), 6)) for p in loaded)
     assert {address: size for address, size in sizes.items() if size >= LIMIT} == {}

@@ -169,7 +169,7 @@ true_mean = 4 + 2 * x
 assert np.isclose(true_mean @ (X @ np.linalg.pinv(X) - 1 / 5) @ true_mean, 2**2 * 10)
 
 # %% power
-from scipy import stats
+from scipy import special, stats
 
 rng = np.random.default_rng(5)
 Y = 4 + 2 * x + rng.normal(0, 3, (20_000, 5))
@@ -177,7 +177,9 @@ W2 = (Y @ Q) ** 2
 F = W2[:, 1] / W2[:, 2:].mean(axis=1)
 critical = stats.f.ppf(0.95, 1, 3)
 detected = np.mean(critical < F)
-power = stats.ncf.sf(critical, 1, 3, 40 / 9)
+# The noncentral F's distribution function
+below = special.ncfdtr(1, 3, 40 / 9, critical)
+power = 1 - below
 print(f"{detected:.3f} {power:.3f}")
 
 # %% spread
