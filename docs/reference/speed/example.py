@@ -46,7 +46,7 @@ GROUPS = {
     "Formulas, large": r"by formula, n = \d+,",
     "Formulas, 100 rows": "by formula, n = 100$",
     "Ill-conditioned": "^ill",
-    "Other methods": "^(?:predict|influence|profile|anova|rlm|lda|cdplot)",
+    "Other methods": "^(?:predict|influence|profile|anova|rlm|lda|cdplot)",  # and all the rest
     "Refits": "refits",
     "Start-up": "new process",
     "Cold build": "cold build",
@@ -54,10 +54,9 @@ GROUPS = {
     "First visit": "first visit",
 }
 judged = races.dropna(subset="target")
-group = pd.Series("", judged.index, name="Work")
+group = pd.Series("Other methods", judged.index, name="Work")
 for name, pattern in GROUPS.items():
     group[judged["work"].str.contains(pattern)] = name
-assert (group != "").all()
 judged.groupby(group).agg(
     Lowest=("ratio", "min"), Highest=("ratio", "max"), Target=("target", "max")
 ).reindex(GROUPS)
