@@ -1,12 +1,7 @@
 """What a reader does on a page, in Firefox and in WebKit, which is every iPhone's engine."""
 
-import functools
-import threading
-from http.server import ThreadingHTTPServer
-
 import pytest
 
-from tests.browser.conftest import UnderSubPath
 from tests.release.webdriver import ENTER, firefox, webkit
 
 CHAPTER = "linear/least-squares/"
@@ -19,18 +14,9 @@ def browser(request, tmp_path_factory):
         yield browser
 
 
-@pytest.fixture(scope="module")
-def root(site):
-    handler = functools.partial(UnderSubPath, directory=site)
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}/notes/"
-        server.shutdown()
-
-
 @pytest.fixture
-def page(browser, root):
-    browser.send("Navigate", url=root + CHAPTER)
+def page(browser, base_url):
+    browser.send("Navigate", url=base_url + CHAPTER)
     browser.find(".toolbar.progress")  # the scripts have run
     return browser
 
@@ -63,14 +49,14 @@ def test_search(page):
     assert "odds-and-logit" in page.evaluate("document.querySelector('.md-search-result a').href")
 
 
-def test_a_problem_marks_itself_and_remembers(page, root):
+def test_a_problem_marks_itself_and_remembers(page, base_url):
     answer = "document.querySelector('#pr-sums .question').dataset.answer"
     first = page.evaluate(answer)
     page.click("#pr-sums .fresh")
     page.wait(f"{answer} !== arguments[0]", first)
     page.type("#pr-sums input", f"{float(page.evaluate(answer)):.3f}{ENTER}")
     assert "맞았다" in page.text("#pr-sums .verdict")
-    page.send("Navigate", url=f"{root}en/{CHAPTER}")
+    page.send("Navigate", url=f"{base_url}en/{CHAPTER}")
     assert "Right" in page.text("#pr-sums .verdict")
 
 
