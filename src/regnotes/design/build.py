@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from regnotes.arrays import Array, Mask, Positions, take_rows
+from regnotes.arrays import Mask, Positions, take_rows
 from regnotes.design.matrix import copy_predictors, observed, plan
 from regnotes.design.record import Design, Source, has_named_event
 from regnotes.design.response import Kind, Response, Variable, numbers, read_response
@@ -78,7 +78,7 @@ def rebuild_design(
             source,
             table=source.table.take(positions),
             weights=weights if isinstance(weights, str | None) else take(weights, positions),
-            cluster=None if cluster is None else cluster[positions],
+            cluster=None if cluster is None else _renumbered(cluster[positions]),
         )
     same_response = source.terms.response == original.terms.response
     event = design.event if same_response and has_named_event(design) else None
@@ -134,8 +134,8 @@ def _tracked(name: str, column: Column, missing: Mask) -> Variable:
     return named(name), column
 
 
-def _read_clusters(cluster: Any, rows: Rows, table: Table | None) -> Array | None:
-    """A number for each row's cluster, or NaN. Any values will do, and any number of them."""
+def _read_clusters(cluster: Any, rows: Rows, table: Table | None) -> Positions | None:
+    """A number for each row's cluster, or −1. Any values will do, and any number of them."""
     if cluster is None:
         return None
     name = level_name(cluster).strip("`") if isinstance(cluster, str) else "cluster"
@@ -153,7 +153,14 @@ def _read_clusters(cluster: Any, rows: Rows, table: Table | None) -> Array | Non
         names = pd.Index([*map(level_name, distinct)])
         check_spaces(set(names), name)
         codes = np.append(pd.factorize(names)[0], -1)[codes]
-    return np.where(codes < 0, np.nan, codes)
+    return np.asarray(codes)
+
+
+def _renumbered(cluster: Positions) -> Positions:
+    """Close the gaps that lost rows leave in the numbers of the clusters."""
+    codes, known = np.full(len(cluster), -1, np.intp), cluster >= 0
+    codes[known] = pd.factorize(cluster[known])[0]
+    return codes
 
 
 def _from_source(source: Source, formula: str, event: object) -> Design:
@@ -247,13 +254,13 @@ def _respond(
     name: str,
     columns: list[Variable],
     weighting: Variable | None,
-    cluster: Array | None,
+    cluster: Positions | None,
     missing: Mask,
     kind: Kind,
     event: object,
 ) -> Response:
     if cluster is not None:
-        missing |= np.isnan(cluster)
+        missing |= cluster < 0
     response = read_response(name, columns, weighting, missing, kind, event)
     if response.levels and not response.grouped and response.y.min() == response.y.max():
         value = repr(response.levels[int(response.y[0])])
@@ -265,7 +272,7 @@ def _shared(
     name: str,
     response: Response,
     rows: Rows,
-    cluster: Array | None,
+    cluster: Positions | None,
     intercept: bool,
     names: tuple[str, ...],
 ) -> dict[str, Any]:
@@ -275,11 +282,11 @@ def _shared(
     fields = response._asdict()
     used = fields.pop("positions")
     if cluster is not None and used is not None:
-        cluster = cluster[used]
+        cluster = _renumbered(cluster[used])
     return fields | {
         "response": name,
         "intercept": intercept,
         "rows": rows.take(used),
         "used": used,
-        "cluster": None if cluster is None else pd.factorize(cluster)[0],
+        "cluster": cluster,
     }

@@ -29,7 +29,7 @@ class Source:
     table: Table
     terms: Terms
     weights: str | Column | None  # an expression, or a value for each row of the table
-    cluster: Array | None
+    cluster: Positions | None  # numbered as they first appear; −1 is missing
     kind: Kind
 
 
