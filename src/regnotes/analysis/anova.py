@@ -154,7 +154,7 @@ def _chain(fits: Sequence[Inference], test: str) -> pd.DataFrame:
     rows = pd.RangeIndex(1, len(fits) + 1)
     table: Table = {"df_resid": [fit.df_resid for fit in fits]}
     if largest._errors.robust:
-        walds = [b._wald(*restrictions_between(a.design, b.design)) for a, b in pairs]
+        walds = [b._wald_of_columns(*restrictions_between(a.design, b.design))[1] for a, b in pairs]
         df_test = np.array([np.nan, *(large._df_test for _, large in pairs)])
         table |= {"df": df} | referred([np.nan, *walds], abs(df), test, df_test)
         return result_table(table, rows, remarks=wald_remarks(largest, test, walds))
@@ -179,11 +179,12 @@ def _sequential(fit: Inference, test: str) -> pd.DataFrame:
     widths = [len(columns) for columns in design.terms.values()]
     sizes = np.cumsum([1 if design.intercept else 0, *widths])
     if fit._errors.robust:  # each term in the fit that ends with it, as a chain of fits would be
-        walds, df_test = np.empty((2, len(terms)))
+        df, walds, df_test = np.empty((3, len(terms)))
         for i, (before, size) in enumerate(pairwise(sizes)):
             step = fit._fit_to(Submodel(design, range(size)).design)
-            walds[i], df_test[i] = step._wald(np.eye(size)[before:]), step._df_test
-        table = {"df": np.array(widths)} | referred(walds, widths, test, df_test)
+            df[i], walds[i] = step._wald_of_columns(np.eye(size)[before:])
+            df_test[i] = step._df_test
+        table = {"df": df.astype(int)} | referred(walds, df, test, df_test)
         return result_table(table, terms, remarks=[order, *wald_remarks(fit, test, walds)])
     if isinstance(fit, LinearFit):
         sums = np.array([np.sum(fit._effects[a:b] ** 2) for a, b in pairwise(sizes)])
@@ -220,7 +221,7 @@ def _rise(fit: Inference, model: Submodel) -> tuple[int, float]:
     """The coefficients that a submodel lacks, and its further loss or else its Wald statistic."""
     if not model.df:
         return 0, 0.0
-    return (model.df, fit._wald(model.restrictions)) if fit._errors.robust else fit._rise(model)
+    return fit._wald_of_columns(model.restrictions) if fit._errors.robust else fit._rise(model)
 
 
 def _sums_of_squares(

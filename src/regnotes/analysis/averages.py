@@ -176,7 +176,7 @@ def level_probabilities(
     def at(change: Array | float) -> Array:
         return summarise(likelihood.probabilities(best.gamma + change))
 
-    errors = ((at(step * each) - at(-step * each)) / (2 * step) for each in best.root.T)
+    errors = ((at(step * each) - at(-step * each)) / (2 * step) for each in fit._root.T)
     return np.stack([at(0), *errors], axis=-1)
 
 

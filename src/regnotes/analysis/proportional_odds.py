@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from regnotes.analysis.reference import referred
+from regnotes.analysis.reference import check_independent, referred
 from regnotes.arrays import Array, weigh
 from regnotes.errors import RegnotesError, SeparationError
 from regnotes.messages import say
@@ -39,6 +39,7 @@ def brant(fit: OrdinalFit) -> pd.DataFrame:
     """
     if not isinstance(fit, OrdinalFit) or len(fit.design.categories) < 3 or not fit.design.terms:
         raise RegnotesError(say("categories.brant_needs"))
+    check_independent(fit, "brant")
     design = fit.design
     with one_thread(design.x):
         coef, covariance = _logits(fit)

@@ -11,7 +11,7 @@ from regnotes.messages import say
 from regnotes.models.base import Model
 from regnotes.models.folds import is_frequency_table
 from regnotes.models.glm_fit import GLMFit
-from regnotes.models.likelihood_fit import LikelihoodFit
+from regnotes.models.inference import Inference
 from regnotes.models.linear import LinearFit
 from regnotes.models.standard_errors import StandardErrors
 from regnotes.solvers.fast.reweighted import Reweighted
@@ -25,20 +25,20 @@ def check_fit(fit: object, function: str) -> None:
 
 def is_serial(fit: Model) -> bool:
     """Whether the fit takes neighbouring rows to be correlated."""
-    return fit.model == "gls" or (isinstance(fit, LikelihoodFit) and fit._errors.kind == "NW")
+    return fit.model == "gls" or (isinstance(fit, Inference) and fit._errors.kind == "NW")
 
 
 def is_counted(fit: Model) -> bool:
     """Whether the weights count cases. Robust errors mark them as sampling weights instead."""
     return is_frequency_table(fit.design) and not (
-        isinstance(fit, LikelihoodFit) and fit._errors.robust
+        isinstance(fit, Inference) and fit._errors.robust
     )
 
 
 def for_estimates(fit: Model) -> Model:
     """A copy whose refits skip robust standard errors, which may not exist on fewer rows."""
     plain = copy(fit)
-    if isinstance(plain, LikelihoodFit):
+    if isinstance(plain, Inference):
         plain._errors = StandardErrors()
     return plain
 

@@ -16,6 +16,7 @@ from regnotes.models.base import Data, checked_basis
 from regnotes.models.inference import Inference, critical_value
 from regnotes.models.pseudo_r2 import pseudo_r2
 from regnotes.models.separation_report import NAMED, find_cause, level_rows
+from regnotes.models.standard_errors import WITHOUT_LEVERAGE, StandardErrors, choose_errors
 from regnotes.solvers.basis import Basis, keeping_small_values, make_basis
 from regnotes.solvers.categories import (
     Categories,
@@ -24,6 +25,7 @@ from regnotes.solvers.categories import (
     maximise_on_plateau,
     unbounded_direction,
 )
+from regnotes.solvers.covariance import sandwich
 from regnotes.solvers.fast.threads import one_thread
 from regnotes.solvers.plateau import WIDEST
 from regnotes.solvers.separation import Separated
@@ -31,6 +33,12 @@ from regnotes.tables import numbers
 from regnotes.tables.results import labels, result_table
 
 MAX_COEFFICIENTS = 2000
+
+
+def errors_for(design: Design, vcov: str | None) -> StandardErrors:
+    """As in `glm`, but a row has several linear predictors or cut points, and so no leverage."""
+    check_choice("vcov", vcov, (None, *WITHOUT_LEVERAGE))
+    return choose_errors(design, vcov, None, clustered_as="HC0")
 
 
 class CategoricalFit(Inference):
@@ -41,8 +49,8 @@ class CategoricalFit(Inference):
     _max_levels: ClassVar[int]
     _interval: ClassVar[str]  # the default method of `confint`
 
-    def __init__(self, design: Design) -> None:
-        self.design = design
+    def __init__(self, design: Design, errors: StandardErrors) -> None:
+        self.design, self._errors = design, errors
         levels = len(design.categories)
         if levels > self._max_levels or (design.weights is None and levels == self.nobs > 2):
             fields = {"name": design.response, "count": levels, "limit": self._max_levels}
@@ -62,6 +70,7 @@ class CategoricalFit(Inference):
             self._likelihood = self._likelihood_of(design.x, design.offset)
             self._maximum, self._on_plateau = maximise_on_plateau(self._likelihood), True
         self._coef = self._coefficient_rows @ self._maximum.gamma
+        self._root = self._root_for(errors)  # of the covariance of the likelihood's parameters
 
     @cached_property
     def loglik(self) -> float:
@@ -166,6 +175,21 @@ class CategoricalFit(Inference):
         levels = pd.CategoricalDtype([*self.design.categories], self.design.kind == "ordinal")
         return rows.series(pd.Categorical.from_codes(codes, dtype=levels))  # type: ignore[arg-type]
 
+    def vcov(self, kind: str | None = None) -> pd.DataFrame:
+        """The covariance matrix of the coefficients; its diagonal holds the squared `se`.
+
+        Args:
+            kind: By default, the one chosen at the fit. Or `"classical"`, `"HC0"` or `"HC1"`.
+
+        >>> import regnotes as rn
+        >>> fit = rn.multinom("work ~ children", rn.data.load("women_work"))
+        >>> fit.vcov("HC0").shape
+        (4, 4)
+        """
+        check_choice("kind", kind, (None, *WITHOUT_LEVERAGE))
+        root = self._root if kind is None else self._root_for(StandardErrors(kind))
+        return self._covariance(self._coefficient_rows @ root)
+
     def confint(self, level: float = 0.95, method: str | None = None) -> pd.DataFrame:
         """Confidence intervals for the coefficients, in columns `lower` and `upper`.
 
@@ -173,7 +197,7 @@ class CategoricalFit(Inference):
             level: The confidence level.
             method: `"wald"` gives estimate ± z·se, and `"profile"` the values that a
                 likelihood-ratio test does not reject. As in R, the default is Wald's for
-                `multinom` and the profile for `polr`.
+                `multinom` and the profile for `polr`. Robust standard errors allow only Wald's.
 
         >>> import regnotes as rn
         >>> fit = rn.multinom("work ~ children", rn.data.load("women_work"))
@@ -181,7 +205,9 @@ class CategoricalFit(Inference):
         [1.76, 3.11]
         """
         check_choice("method", method, (None, "profile", "wald"))
-        if (method or self._interval) == "wald":
+        if self._errors.robust and method == "profile":
+            raise RegnotesError(say("glm.robust_profile"))
+        if self._errors.robust or (method or self._interval) == "wald":
             return super().confint(level)
         cutoff, rows = critical_value(level, np.inf), self._coefficient_rows
         with one_thread(self.design.x):
@@ -233,6 +259,20 @@ class CategoricalFit(Inference):
         """How many of the coefficients, from the first, `odds_ratios` shows."""
         return len(self._coef)
 
+    def _root_for(self, errors: StandardErrors) -> Array:
+        if not errors.robust:
+            return self._maximum.root
+        factor = errors.factor(self.design, len(self._coef))
+        cluster = self.design.cluster if errors.clustered else None
+        meat = self._likelihood.meat(self._maximum.gamma, cluster)
+        return sandwich(self._maximum.root, factor * meat)
+
+    def _wald_of_columns(self, restrictions: Array, values: Array | float = 0) -> tuple[int, float]:
+        """A restriction holds for each level's coefficients. Only two levels have `values`."""
+        units = np.eye(len(self._coef))
+        rows = np.array([(restrictions @ self._by_column(unit)).ravel() for unit in units]).T
+        return len(rows), self._wald(rows, values if len(rows) == len(restrictions) else 0)
+
     def _deviance_of(self, columns: list[int]) -> float:
         """The deviance of the model with only these columns of the design, and the offset."""
         if len(columns) == len(self.design.names):
@@ -269,7 +309,7 @@ class CategoricalFit(Inference):
         return " ".join([finding, *[*filter(None, lacking)][:3], say("categories.remedy")])
 
     def _fit_to(self, design: Design) -> Self:
-        return type(self)(design)
+        return type(self)(design, self._errors)
 
     def _footer(self) -> list[str]:
         null, deviance = numbers.number(self.null_deviance), numbers.number(self.deviance)
@@ -287,12 +327,16 @@ class CategoricalFit(Inference):
 
     @cached_property
     def _coef_root(self) -> Array:
+        return self._coefficient_rows @ self._root
+
+    @property
+    def _classical_coef_root(self) -> Array:
         return self._coefficient_rows @ self._maximum.root
 
     @property
     def _se(self) -> Array:
         se = super()._se
-        return np.where(se < WIDEST / 1e10, se, np.inf) if self._on_plateau else se
+        return np.where((se > 0) & (se < WIDEST / 1e10), se, np.inf) if self._on_plateau else se
 
     @property
     def _df_test(self) -> float:

@@ -17,6 +17,8 @@ from regnotes.solvers.covariance import wald
 from regnotes.tables import numbers
 from regnotes.tables.results import result_table
 
+VANISHED = 1e-6  # a robust standard error below this share of the classical one is rounding
+
 
 def two_sided_pvalues(statistic: Array, df: float) -> Array:
     """From the t distribution; with infinite `df`, from the normal."""
@@ -129,7 +131,7 @@ class Inference(Model):
         """The covariance matrix of the coefficients; its diagonal holds the squared `se`.
 
         Args:
-            kind: Only `lm` and `glm` have kinds other than "classical".
+            kind: Only a model that takes `vcov=` has kinds other than "classical".
 
         >>> import regnotes as rn
         >>> fit = rn.rq("foodexp ~ income", rn.data.load("engel"))
@@ -185,7 +187,8 @@ class Inference(Model):
         }
 
     def _footer(self) -> list[str]:
-        return [] if (self._se > 0).all() else [say("model.no_se")]
+        errors = [self._errors.describe(self.design)] if self._errors.robust else []
+        return errors if (self._se > 0).all() else [*errors, say("model.no_se")]
 
     def _covariance(self, root: Array) -> pd.DataFrame:
         frame = pd.DataFrame(root @ root.T, self._names, self._names)
@@ -193,8 +196,12 @@ class Inference(Model):
 
     @property
     def _se(self) -> Array:
-        se: Array = np.hypot.reduce(self._coef_root, axis=1, initial=0)
-        return se
+        return self._se_from(self._coef_root)
+
+    @property
+    def _classical_coef_root(self) -> Array:
+        """What `_coef_root` would be without robust standard errors."""
+        return self._coef_root
 
     @property
     def _df_test(self) -> float:
@@ -229,8 +236,29 @@ class Inference(Model):
 
     def _se_of(self, combinations: Array) -> Array:
         """The standard errors of `combinations @ coef`."""
-        return np.asarray(np.hypot.reduce(combinations @ self._coef_root, axis=1, initial=0))
+        return self._se_from(combinations @ self._coef_root, combinations)
+
+    def _se_from(self, root: Array, combinations: Array | None = None) -> Array:
+        """Zero where a sandwich has nothing to go on, as for the mean of a single cluster."""
+        se: Array = np.hypot.reduce(root, axis=1, initial=0)
+        if self._errors.robust:
+            classical = self._classical_coef_root
+            classical = classical if combinations is None else combinations @ classical
+            se[se < VANISHED * np.hypot.reduce(classical, axis=1, initial=0)] = 0
+        return se
 
     def _wald(self, restrictions: Array, values: Array | float = 0) -> float:
         """The χ² statistic for `restrictions @ coef = values`. NaN for a singular covariance."""
-        return wald(restrictions @ self._coef - values, restrictions @ self._coef_root)
+        root = restrictions @ self._coef_root
+        # Few clusters, or a level with one row, can make a robust covariance singular.
+        if self._errors.robust and len(restrictions):
+            classical = np.linalg.qr((restrictions @ self._classical_coef_root).T).R
+            if not (np.abs(classical.diagonal()) > 0).all():
+                return np.nan
+            if np.linalg.svd(np.linalg.solve(classical.T, root), compute_uv=False)[-1] < VANISHED:
+                return np.nan
+        return wald(restrictions @ self._coef - values, root)
+
+    def _wald_of_columns(self, restrictions: Array, values: Array | float = 0) -> tuple[int, float]:
+        """The df and the χ² statistic of restrictions on the columns of the design."""
+        return len(restrictions), self._wald(restrictions, values)

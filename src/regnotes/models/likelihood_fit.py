@@ -18,7 +18,6 @@ from regnotes.tables.headings import headed
 from regnotes.tables.results import labels
 
 FULL_LEVERAGE = 1 - 1e-10  # such a row is fitted exactly whatever its response
-VANISHED = 1e-6  # a robust standard error below this share of the classical one is rounding
 _INFLUENCE = ("hat", "rstandard", "rstudent", "cooks_distance", "dffits", "covratio")
 
 
@@ -138,26 +137,9 @@ class LikelihoodFit(Fit):
         meat = errors.meat(self.design, self._basis.z, self._scores, hat)
         return sandwich(self._unscaled_root, meat)
 
-    def _wald(self, restrictions: Array, values: Array | float = 0) -> float:
-        # Few clusters, or a level with one row, can make a robust covariance singular.
-        if self._errors.robust and len(restrictions):
-            root = restrictions @ self._coef_root
-            classical = np.linalg.qr((restrictions @ self._basis.to_x(self._classical_root)).T).R
-            if not (np.abs(classical.diagonal()) > 0).all():
-                return np.nan
-            if np.linalg.svd(np.linalg.solve(classical.T, root), compute_uv=False)[-1] < VANISHED:
-                return np.nan
-        return super()._wald(restrictions, values)
-
     @property
-    def _se(self) -> Array:
-        return self._se_of(np.eye(len(self._coef))) if self._errors.robust else super()._se
-
-    def _se_of(self, combinations: Array) -> Array:
-        """Zero where a sandwich has nothing to go on, as for the mean of a single cluster."""
-        se = super()._se_of(combinations)
-        classical = np.hypot.reduce(combinations @ self._basis.to_x(self._classical_root), axis=1)
-        return np.where(se < VANISHED * np.abs(classical), 0, se)
+    def _classical_coef_root(self) -> Array:
+        return self._basis.to_x(self._classical_root)
 
     def _leverage(self) -> tuple[Array, Array]:
         """The leverages, and one minus them with NaN in place of 0."""
@@ -181,7 +163,3 @@ class LikelihoodFit(Fit):
                 coef[i], se[i] = fit._coef, fit._se
         frames = (pd.DataFrame(each, columns=self._names) for each in (coef, se))
         return Refits(next(frames), next(frames), self._df_test)
-
-    def _footer(self) -> list[str]:
-        errors = [self._errors.describe(self.design)] if self._errors.robust else []
-        return [*errors, *super()._footer()]

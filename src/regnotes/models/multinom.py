@@ -10,7 +10,7 @@ from regnotes.errors import RegnotesError
 from regnotes.inputs.names import listing
 from regnotes.messages import say
 from regnotes.models.base import Data, Weights
-from regnotes.models.categorical import CategoricalFit
+from regnotes.models.categorical import CategoricalFit, errors_for
 from regnotes.solvers.fast.threads import one_thread
 from regnotes.solvers.multinomial import Multinomial
 from regnotes.tables.results import labels, result_table
@@ -21,6 +21,8 @@ def multinom(
     data: Data = None,
     weights: Weights = None,
     *,
+    vcov: str | None = None,
+    cluster: Weights = None,
     x: ArrayLike | None = None,
     y: ArrayLike | None = None,
     intercept: bool = True,
@@ -35,6 +37,9 @@ def multinom(
         formula: The model, as in `"y ~ x + g"`. Only a response of two levels takes an offset.
         data: The table that holds the formula's columns.
         weights: Frequencies: how many identical cases each row stands for.
+        vcov: The standard errors: `"classical"`, `"HC0"` or `"HC1"`. As in `glm`, with any but the
+            first, intervals and tests are Wald's, and `weights` count as sampling weights.
+        cluster: A column name, or a value for each row, for clustered standard errors.
         x: The predictors as an array or a table, in place of a formula.
         y: The response that goes with `x`.
         intercept: Whether to add an intercept to `x`.
@@ -48,10 +53,17 @@ def multinom(
     0       0.57  0.34       0.09
     """
     design = build_design(
-        formula, data, x=x, y=y, intercept=intercept, weights=weights, response="nominal"
+        formula,
+        data,
+        x=x,
+        y=y,
+        intercept=intercept,
+        weights=weights,
+        cluster=cluster,
+        response="nominal",
     )
     with one_thread(design.x):
-        return MultinomialFit(design)
+        return MultinomialFit(design, errors_for(design, vcov))
 
 
 class MultinomialFit(CategoricalFit):

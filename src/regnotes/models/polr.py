@@ -10,7 +10,7 @@ from regnotes.design.build import build_design
 from regnotes.errors import RegnotesError
 from regnotes.messages import say
 from regnotes.models.base import Data, Weights
-from regnotes.models.categorical import CategoricalFit
+from regnotes.models.categorical import CategoricalFit, errors_for
 from regnotes.solvers.fast.threads import one_thread
 from regnotes.solvers.ordinal import Ordinal
 
@@ -20,6 +20,8 @@ def polr(
     data: Data = None,
     weights: Weights = None,
     *,
+    vcov: str | None = None,
+    cluster: Weights = None,
     x: ArrayLike | None = None,
     y: ArrayLike | None = None,
 ) -> "OrdinalFit":
@@ -36,6 +38,9 @@ def polr(
             an ordered Categorical, or `factor(y, levels = c("low", "medium", "high"))`.
         data: The table that holds the formula's columns.
         weights: Frequencies: how many identical cases each row stands for.
+        vcov: The standard errors: `"classical"`, `"HC0"` or `"HC1"`. As in `glm`, with any but the
+            first, intervals and tests are Wald's, and `weights` count as sampling weights.
+        cluster: A column name, or a value for each row, for clustered standard errors.
         x: The predictors as an array or a table, in place of a formula.
         y: The response that goes with `x`.
 
@@ -45,9 +50,11 @@ def polr(
     >>> fit.coef.round(2).tail(3).to_dict()
     {'typetower': 0.47, 'low|medium': -0.65, 'medium|high': 0.47}
     """
-    design = build_design(formula, data, x=x, y=y, weights=weights, response="ordinal")
+    design = build_design(
+        formula, data, x=x, y=y, weights=weights, cluster=cluster, response="ordinal"
+    )
     with one_thread(design.x):
-        return OrdinalFit(design)
+        return OrdinalFit(design, errors_for(design, vcov))
 
 
 class OrdinalFit(CategoricalFit):

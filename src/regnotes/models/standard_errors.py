@@ -1,4 +1,4 @@
-"""The choice of standard errors that `lm` and `glm` offer."""
+"""The choice of standard errors that `lm`, `glm`, `multinom` and `polr` offer."""
 
 from dataclasses import dataclass
 
@@ -12,6 +12,7 @@ from regnotes.solvers.covariance import clustered_meat, independent_meat, serial
 from regnotes.tables.results import Remark
 
 KINDS = ("classical", "HC0", "HC1", "HC2", "HC3")
+WITHOUT_LEVERAGE = KINDS[:3]
 
 
 @dataclass(frozen=True)
@@ -29,22 +30,28 @@ class StandardErrors:
 
     def meat(self, design: Design, z: Array, scores: Array, hat: Array | None) -> Array:
         """The middle of the sandwich. Only "HC2" and "HC3" need the leverages `hat`."""
-        n, p = z.shape
-        if n == p:
-            raise RegnotesError(say("model.robust_rows", kind=self.kind))
+        factor = self.factor(design, z.shape[1])
         if self.clustered and design.cluster is not None:
-            if (count := clusters(design)) < 2:
-                raise RegnotesError(say("model.one_cluster"))
-            factor = count / (count - 1) * ((n - 1) / (n - p) if self.kind == "HC1" else 1)
             return factor * clustered_meat(z, scores, design.cluster)
         if self.kind == "NW":
             return serial_meat(z, scores, self.lag)
         if hat is None:
-            return independent_meat(z, scores) * (n / (n - p) if self.kind == "HC1" else 1)
+            return factor * independent_meat(z, scores)
         if hat.max() == 1:
             row = design.index[int(hat.argmax())]
             raise RegnotesError(say("model.full_leverage", kind=self.kind, row=row))
         return independent_meat(z, scores / (np.sqrt(1 - hat) if self.kind == "HC2" else 1 - hat))
+
+    def factor(self, design: Design, coefficients: int) -> float:
+        """The small-sample correction of the meat. Too few rows or clusters are refused."""
+        n, count = len(design.y), clusters(design)
+        if n <= coefficients:
+            raise RegnotesError(say("model.robust_rows", kind=self.kind))
+        if not self.clustered:
+            return n / (n - coefficients) if self.kind == "HC1" else 1
+        if count < 2:
+            raise RegnotesError(say("model.one_cluster"))
+        return count / (count - 1) * ((n - 1) / (n - coefficients) if self.kind == "HC1" else 1)
 
     def df(self, design: Design) -> int:
         """The degrees of freedom of a t test."""

@@ -12,6 +12,7 @@ from regnotes.arrays import Array, Positions, blocks
 from regnotes.errors import ConvergenceError
 from regnotes.messages import say
 from regnotes.solvers.basis import inverse_root
+from regnotes.solvers.fast.blocks import gram
 from regnotes.solvers.fast.precision import stabilised
 from regnotes.solvers.fast.warm_start import MANY_ROWS, quasi_newton
 from regnotes.solvers.newton import Maximum, newton
@@ -56,6 +57,20 @@ class Categories(ABC):
     @abstractmethod
     def score(self, gamma: Array) -> Array:
         """The gradient of ℓ."""
+
+    @abstractmethod
+    def row_scores(self, gamma: Array) -> Array:
+        """Each row's part of the score, as a column."""
+
+    def meat(self, gamma: Array, cluster: Positions | None) -> Array:
+        """Σ ss' over the scores s of the rows, or of whole clusters: the middle of a sandwich."""
+        parts = ((rows, self[rows].row_scores(gamma).T) for rows in blocks(len(self.y), len(gamma)))
+        if cluster is None:
+            return np.asarray(sum(gram(scores) for _, scores in parts))
+        totals = np.zeros((cluster.max() + 1, len(gamma)))
+        for rows, scores in parts:
+            np.add.at(totals, cluster[rows], scores)
+        return gram(totals)
 
     def rough_score(self, gamma: Array) -> Array:
         """The score, which may trade its last digits for speed."""

@@ -35,6 +35,12 @@ class Multinomial(Categories):
         """For each level, Z'(observed − fitted)."""
         return self._score(self.probabilities(gamma))
 
+    def row_scores(self, gamma: Array) -> Array:
+        """For each level, (observed − fitted) z."""
+        return -(self._excess(self.probabilities(gamma))[:, None] * self.z.T).reshape(
+            len(gamma), -1
+        )
+
     @summed_over_blocks
     def rough_score(self, gamma: Array) -> Array:
         """In float32: without AVX-512, NumPy's exp is fast only for that type."""
@@ -97,11 +103,14 @@ class Multinomial(Categories):
         return eta
 
     def _score(self, p: Array) -> Array:
-        """This writes over `p`."""
+        return -(self._excess(p) @ self.z).ravel()
+
+    def _excess(self, p: Array) -> Array:
+        """Weight × (fitted − observed), for each level but the first. This writes over `p`."""
         observed, cells = self.y * len(self.y) + np.arange(len(self.y)), p.reshape(-1)
         cells[observed] = 0
         cells[observed] = -p.sum(axis=0)  # p − 1, with all its digits when p is near 1
-        return -(weigh(p[1:], self.weights) @ self.z).ravel()
+        return weigh(p[1:], self.weights)
 
 
 def _softmax(eta: Array) -> Array:

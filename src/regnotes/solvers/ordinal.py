@@ -50,21 +50,24 @@ class Ordinal(Categories):
         """The gradient of ℓ."""
         return self._score(gamma, *self._tails(gamma))
 
+    def row_scores(self, gamma: Array) -> Array:
+        """A row pulls on the slopes, and on the cut points below and above its level."""
+        (below, above), pull = self._tails(gamma), self._pull(gamma)[self.y]
+        cuts = self._at_cuts(-below - pull, above + pull)
+        return weigh(np.vstack([(below - above) * self.z.T, cuts]), self.weights)
+
     @summed_over_blocks
     def derivatives(self, gamma: Array) -> tuple[Array, Array]:
         """The score, and the observed information."""
         tails, p = self._tails(gamma), self.z.shape[1]
         lower, upper = (weigh(tail * (1 - tail), self.weights) for tail in tails)
-        at_cut = np.zeros((self.levels + 1, len(self.y)))
-        rows = np.arange(len(self.y))
-        at_cut[self.y, rows], at_cut[self.y + 1, rows] = lower, upper
-        pull = self._pull(gamma)
+        at_cut, pull = self._at_cuts(lower, upper), self._pull(gamma)
         differences = np.diff(np.eye(self.levels - 1), axis=0)
         curvature = np.empty((len(gamma), len(gamma)))
         curvature[:p, :p] = gram(self.z, lower + upper)
-        curvature[p:, :p] = -(at_cut[1:-1] @ self.z)
+        curvature[p:, :p] = -(at_cut @ self.z)
         curvature[:p, p:] = curvature[p:, :p].T
-        curvature[p:, p:] = np.diag(at_cut[1:-1].sum(axis=1))
+        curvature[p:, p:] = np.diag(at_cut.sum(axis=1))
         curvature[p:, p:] += gram(differences, (self.totals() * pull * (1 + pull))[1:-1])
         return self._score(gamma, *tails), curvature
 
@@ -108,6 +111,12 @@ class Ordinal(Categories):
         """The probabilities of a level below the observed one, and of one above."""
         eta, cuts = self._split(gamma)
         return _logistic(cuts[self.y] - eta), _logistic(eta - cuts[1:][self.y])
+
+    def _at_cuts(self, lower: Array, upper: Array) -> Array:
+        """A column for each row, with these at the cut points below and above its level."""
+        at_cut, rows = np.zeros((self.levels + 1, len(self.y))), np.arange(len(self.y))
+        at_cut[self.y, rows], at_cut[self.y + 1, rows] = lower, upper
+        return at_cut[1:-1]
 
     def _pull(self, gamma: Array) -> Array:
         """The derivative of log(1 − exp(−d)) at each level's width d."""
