@@ -173,6 +173,29 @@ def test_the_effect_plot_of_categories():
     assert_allclose(two.get_paths()[0].vertices, one.get_paths()[0].vertices, 1e-6)
 
 
+def test_the_legend_of_levels_names_each_thing_once_and_covers_no_curve():
+    fit = rn.multinom("work ~ husband_income + children", rn.data.load("women_work"))
+    ax = rn.plots.effect(fit, "husband_income", by="children")
+    ax.figure.draw_without_rendering()
+    legend, groups = ax.get_legend(), ["children = absent", "children = present"]
+    assert [text.get_text() for text in legend.get_texts()] == [*fit.design.categories, *groups]
+    assert [line.get_color() for line in ax.lines] == ["C0", "C1", "C2"] * 2
+    assert [line.get_linestyle() for line in legend.get_lines()[3:]] == ["-", "--"]
+    box = legend.get_window_extent()
+    assert ax.bbox.x1 <= box.x0 and box.x1 <= ax.figure.bbox.x1
+
+
+def test_the_effects_on_each_level_print_under_its_heading():
+    table = rn.effects(rn.multinom("work ~ husband_income + children", rn.data.load("women_work")))
+    assert repr(table).splitlines()[1:4] == [
+        "P(work = full_time)",
+        "  husband_income    -0.0129  0.0034  -0.0195  -0.0063   0.0001",
+        "  childrenpresent   -0.4640  0.0581  -0.5778  -0.3501  <0.0001",
+    ]
+    assert repr(table.loc[["none:husband_income"]]).splitlines()[1] == "P(work = none)"
+    assert table._repr_html_().count("&emsp;husband_income") == 3
+
+
 def test_partial_residuals():
     fit = rn.glm("low ~ lwt + age", BIRTHS, "binomial")
     points = rn.plots.partial_residuals(fit, "lwt").collections[0].get_offsets()

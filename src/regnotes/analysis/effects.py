@@ -46,7 +46,8 @@ def effects(
     and are no part of a slope. A column of 0s and 1s is a number unless it is put in `factor()`.
 
     Args:
-        fit: Any fit. After `multinom` or `polr`, the rows are named "level:variable".
+        fit: Any fit. After `multinom` or `polr`, the rows are named "level:variable", and print
+            under a heading for each level.
         level: The confidence level.
         at: Values to give every row first, as in `{"age": 40}`.
 
@@ -83,7 +84,13 @@ def effects(
     reach, pvalue = critical_value(level, df) * se, two_sided_pvalues(ratio(estimate, se), df)
     table = np.array([estimate, se, estimate - reach, estimate + reach, pvalue]).T
     errors: list[Remark] = [fit._errors.remark(design)] if fit._errors.robust else []
-    return result_table(pd.DataFrame(table, names, labels(_COLUMNS)), remarks=[*errors, *remarks])
+    groups = {
+        f"{outcome}:{name}": (f"P({design.response} = {outcome})", name)
+        for outcome in design.categories
+        for name, _ in found
+    }
+    frame = pd.DataFrame(table, names, labels(_COLUMNS))
+    return result_table(frame, remarks=[*errors, *remarks], groups=groups)
 
 
 def describe_values(values: Mapping[str, object]) -> str:

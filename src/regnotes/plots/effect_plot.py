@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from copy import copy
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -12,7 +13,7 @@ from regnotes.analysis.averages import level_probabilities
 from regnotes.analysis.effects import describe_values
 from regnotes.arrays import Array, Mask
 from regnotes.design.predictors import Predictors
-from regnotes.design.record import encode
+from regnotes.design.record import Design, encode
 from regnotes.errors import RegnotesError, check_fraction
 from regnotes.inputs.columns import Column, as_factor, as_numbers, from_labels, take
 from regnotes.inputs.names import level_name
@@ -28,6 +29,7 @@ from regnotes.tables.layout import width
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+    from matplotlib.lines import Line2D
 
 POINTS = 101
 MOST_CURVES = 12
@@ -78,21 +80,23 @@ def effect(
                 raise RegnotesError(say("effects.twice", name=name))
         others = (name for name in predictors.columns if name not in (x, by))
         held = {name: fixed.get(name, _typical(predictors, name)) for name in others}
-        curves = []
+        curves, groups = [], []
         for value, rows in _groups(predictors, by):
             places, column = _grid(predictors, x, rows)
             values = held if by is None else held | {by: value}
             table = {name: predictors.constant(name, v, len(places)) for name, v in values.items()}
-            group = [] if by is None else [level_name(_rounded(value))]
-            for outcome, curve in _predict(fit, Table.of(table | {x: column}), level).items():
-                curves.append((", ".join(filter(None, [outcome, *group])), places, curve))
+            groups += [] if by is None else [level_name(_rounded(value))]
+            curves += [(places, y) for y in _predict(fit, Table.of(table | {x: column}), level)]
         if len(curves) > MOST_CURVES:
             raise RegnotesError(say("effects.many_curves", count=len(curves), limit=MOST_CURVES))
         ax = axes_for(ax)
-        key = ", ".join(filter(None, [fit.design.response if fit.design.categories else None, by]))
         levels = predictors.levels(x) if predictors.is_category(x) else []
-        _draw(ax, curves, levels, key, len(fit.design.categories))
-        notes = [say("effects.band", level=100 * level)] if len(curves[0][2]) > 1 else []
+        lines = _draw(ax, curves, levels, len(fit.design.categories))
+        if fit.design.categories:
+            _legend_of_levels(ax, lines, fit.design, [f"{by} = {group}" for group in groups])
+        elif len(groups) > 1:
+            ax.legend(lines, [*map(verbatim, groups)], title=verbatim(by))
+        notes = [say("effects.band", level=100 * level)] if len(curves[0][1]) > 1 else []
         notes += _held_lines(held)
         ax.set_title(verbatim("\n".join(notes)), loc="left", size="medium", weight="normal")
         return label(ax, verbatim(x), verbatim(_response_label(fit)))
@@ -162,24 +166,24 @@ def _grid(predictors: Predictors, x: str, rows: Mask) -> tuple[Array, Column]:
     return grid, grid
 
 
-def _predict(fit: Model, table: Table, level: float) -> dict[str, Array]:
+def _predict(fit: Model, table: Table, level: float) -> Array:
     """For each thing predicted, its values, then their lower and upper limits if there are any."""
     if isinstance(fit, CategoricalFit):  # limits are found for the log-odds, as a glm's are
         x, offset, _ = encode(fit.design, table)
         found = level_probabilities(fit, x, offset, lambda p: logit(p.clip(1e-300, 1 - 1e-16)))
         reach = critical_value(level, np.inf) * np.linalg.norm(found[..., 1:], axis=-1)
-        curves = expit(found[:, None, :, 0] + reach[:, None] * [[0], [-1], [1]])
-        return dict(zip(fit.design.categories, curves, strict=True))
+        return np.asarray(expit(found[:, None, :, 0] + reach[:, None] * [[0], [-1], [1]]))
     if isinstance(fit, Fit):
-        return {"": np.asarray(fit.predict(table, interval="confidence", level=level)).T}
-    return {"": np.asarray(fit.predict(table))[None]}
+        return np.asarray(fit.predict(table, interval="confidence", level=level)).T[None]
+    return np.asarray(fit.predict(table))[None, None]
 
 
 def _draw(
-    ax: Axes, curves: list[tuple[str, Array, Array]], levels: list[str], key: str, outcomes: int
-) -> None:
-    handles: list[Any] = []
-    for k, (_, places, (y, *limits)) in enumerate(curves):
+    ax: Axes, curves: list[tuple[Array, Array]], levels: list[str], outcomes: int
+) -> list[Line2D]:
+    handles: list[Line2D] = []
+    alpha = min(0.18, 0.55 / len(curves))  # many bands would darken into one
+    for k, (places, (y, *limits)) in enumerate(curves):
         hue, style = (k % outcomes, k // outcomes) if 1 < outcomes < len(curves) else (k, k)
         colour = f"C{hue}"
         if levels:
@@ -190,15 +194,34 @@ def _draw(
         else:
             handles += ax.plot(places, y, color=colour, linestyle=_LINES[style % 5])
             if limits:
-                ax.fill_between(places, limits[0], limits[1], color=colour, alpha=0.18, linewidth=0)
+                ax.fill_between(
+                    places, limits[0], limits[1], color=colour, alpha=alpha, linewidth=0
+                )
     if levels:
         crowded = len(levels) * max(map(len, levels)) > 40
         tilt: dict[str, Any] = {"rotation": 45, "ha": "right"} if crowded else {}
         ax.set_xticks(range(len(levels)), [*map(verbatim, levels)], **tilt)
         ax.set_xlim(-0.5, len(levels) - 0.5)
-    if len(curves) > 1:
-        names = [verbatim(name) for name, _, _ in curves]
-        ax.legend(handles, names, title=verbatim(key))
+    return handles
+
+
+def _legend_of_levels(ax: Axes, lines: list[Line2D], design: Design, groups: list[str]) -> None:
+    """Each level's colour, then each group's style in grey.
+
+    These curves leave no corner free, so it goes beside them if the figure can make room.
+    """
+    count = len(design.categories)
+    handles, names = lines[:count], [*design.categories]
+    if groups:
+        styles = [copy(line) for line in lines[::count]]
+        for line in styles:
+            line.set_color("C7")
+        handles, names = handles + styles, names + groups
+    beside: dict[str, Any] = {"loc": "upper left", "bbox_to_anchor": (1, 1), "frameon": False}
+    place = beside if ax.figure.figure.get_layout_engine() else {}
+    ax.legend(
+        handles, [*map(verbatim, names)], title=verbatim(design.response), alignment="left", **place
+    )
 
 
 def _response_label(fit: Model) -> str:

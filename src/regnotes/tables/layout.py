@@ -6,11 +6,12 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 
 WIDTH = 70
+INDENT = "  "  # before the name of a row that is under a heading
 
 Grid = Sequence[Sequence[str]]  # the headings, then the rows; each starts with the row's name
 
 
-def as_text(grid: Grid) -> list[str]:
+def as_text(grid: Grid, limit: int = WIDTH) -> list[str]:
     """Aligned lines. Columns that do not fit go on below, as in R."""
     columns = [[*map(printable, column)] for column in zip(*grid, strict=True)]
     names = columns[0]
@@ -20,17 +21,21 @@ def as_text(grid: Grid) -> list[str]:
         if parts[-1] and least + sum(_widest(c) + 2 for c in [*parts[-1], column]) > WIDTH + 10:
             parts.append([])
         parts[-1].append(column)
-    return [line for part in parts for line in ["", *_aligned(names, part)]][1:]
+    return [line for part in parts for line in ["", *_aligned(names, part, limit)]][1:]
 
 
-def _aligned(names: list[str], columns: list[list[str]]) -> list[str]:
+def _aligned(names: list[str], columns: list[list[str]], limit: int) -> list[str]:
     widths = [_widest(column) + 2 for column in columns]
-    room = min(_widest(names), max(12, WIDTH - sum(widths)))
+    rows = [*zip(names, *columns, strict=True)]
+    beside = [name for name, *cells in rows if any(cells)]  # a heading has its line to itself
+    room = min(_widest(["", *beside]), max(12, limit - sum(widths)))
     lines = []
-    for name, *cells in zip(names, *columns, strict=True):
+    for name, *cells in rows:
         if width(name) > room:  # a long name goes above its numbers
             lines += wrap([name])
             name = ""
+            if not any(cells):
+                continue
         padded = (" " * (w - width(cell)) + cell for cell, w in zip(cells, widths, strict=True))
         lines.append((name + " " * (room - width(name)) + "".join(padded)).rstrip())
     return lines
@@ -50,7 +55,7 @@ def as_html(grid: Grid, lang: str, above: Iterable[str] = (), below: Iterable[st
     head = f"<td>{escape(grid[0][0])}</td>" + cells("th", f'scope="col" {right}', grid[0][1:])
     body = "".join(
         f"<tr>{cells('th', left, row[:1])}{cells('td', right, row[1:])}</tr>" for row in grid[1:]
-    )
+    ).replace(f"{left}>{INDENT}", f"{left}>&emsp;")
     # The classes stop a notebook from reading two dollar signs as mathematics.
     return (
         f'<div class="regnotes-summary tex2jax_ignore mathjax_ignore" lang="{lang}">'

@@ -25,6 +25,14 @@ def column(numbers: Iterable[float]) -> list[str]:
     return texts if all(len(text) <= 10 for text in texts) else [*map(number, values)]
 
 
+def beside_errors(numbers: Iterable[float], errors: Iterable[float]) -> list[str]:
+    """Numbers to the decimals that give the smallest standard error two digits, and at least 4."""
+    sizes = [_decimals(se) - 2 for se in errors if math.isfinite(se)]
+    if (decimals := max([4, *sizes])) > 8:
+        return column(numbers)
+    return [f"{round(value, decimals) + 0.0:.{decimals}f}" for value in numbers]
+
+
 def ratio(value: float) -> str:
     """An odds ratio or the like: four digits, or enough to show how it differs from 1."""
     if not 1e-4 <= value < 1e9:

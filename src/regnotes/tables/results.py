@@ -7,6 +7,7 @@ computed from one, such as `.round(8)`, prints as pandas would, under the same h
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -15,7 +16,7 @@ import pandas as pd
 from regnotes.messages import language, say
 from regnotes.tables import numbers
 from regnotes.tables.headings import HeadedSeries, HeadedTable, heading
-from regnotes.tables.layout import Grid, as_html, as_text, wrap
+from regnotes.tables.layout import INDENT, WIDTH, Grid, as_html, as_text, wrap
 
 Remark = tuple[str, Mapping[str, object]]  # a message's key and fields, worded when it is printed
 
@@ -32,6 +33,7 @@ class _Made:
     index: Any
     remarks: Sequence[Remark]
     corner: str
+    groups: Mapping[str, tuple[str, str]] | None
 
 
 class ResultTable(HeadedTable):
@@ -43,7 +45,8 @@ class ResultTable(HeadedTable):
     def __repr__(self) -> str:
         if (made := self._unchanged()) is None:
             return super().__repr__()
-        return "\n".join([*as_text(self._grid(made)), *wrap(_worded(made.remarks))])
+        lines = as_text(self._grid(made), WIDTH + 10 if made.groups else WIDTH)
+        return "\n".join([*lines, *wrap(_worded(made.remarks))])
 
     def _repr_html_(self) -> str:
         if (made := self._unchanged()) is None:
@@ -59,6 +62,8 @@ class ResultTable(HeadedTable):
         return self._made if same else None
 
     def _grid(self, made: _Made) -> Grid:
+        if made.groups:
+            return self._grouped_grid(made.groups)
         names = [_heading(row) if row in self._own_rows else _text(row) for row in self.index]
         columns = [[say(made.corner) if made.corner else _heading(self.index.name or ""), *names]]
         ratios = any(name in _RATIOS for name in self.columns if name in self._own_columns)
@@ -71,6 +76,17 @@ class ResultTable(HeadedTable):
             else:
                 columns.append([_text(name), *_cells(None, values)])
         return list(zip(*columns, strict=True))
+
+    def _grouped_grid(self, groups: Mapping[str, tuple[str, str]]) -> Grid:
+        """Each run of rows under its heading. All but the p-values have the same decimals."""
+        errors: Any = self.get("se", [])
+        columns = [_cells(name, values, errors) for name, values in self.items()]
+        grid = [["", *map(_heading, self.columns)]]
+        places = (groups.get(label, ("", _text(label))) for label in self.index)
+        for title, run in groupby(zip(places, *columns, strict=True), lambda row: row[0][0]):
+            grid.append([title, *[""] * len(columns)])
+            grid += [[INDENT + name, *cells] for (_, name), *cells in run]
+        return grid
 
 
 class ResultSeries(HeadedSeries):
@@ -97,13 +113,15 @@ def result_table(
     remarks: Sequence[Remark] = (),
     own_columns: bool = True,
     corner: str = "",
+    groups: Mapping[str, tuple[str, str]] | None = None,
 ) -> ResultTable:
     """`own_rows` and `own_columns` say which labels are ours to translate, and not the user's.
 
-    `corner` is the key of a message to print above the rows' names.
+    `corner` is the key of a message to print above the rows' names. `groups` gives, for each row's
+    label, the heading that it prints under and its name there.
     """
     table = ResultTable(columns, labels(tuple(index)) if type(index) is list else index)
-    table._made = _Made(columns, index, remarks, corner)
+    table._made = _Made(columns, index, remarks, corner, groups)
     table._own_rows, table._own_columns = own_rows, table.columns if own_columns else ()
     return table
 
@@ -137,7 +155,7 @@ def _heading(name: object) -> str:
     return _text(heading(name))
 
 
-def _cells(name: object, column: Iterable[Any]) -> list[str]:
+def _cells(name: object, column: Iterable[Any], errors: Sequence[float] = ()) -> list[str]:
     """A cell that does not apply is NaN, and prints blank."""
     values = np.asarray(column)
     if values.dtype.kind != "f":
@@ -151,6 +169,8 @@ def _cells(name: object, column: Iterable[Any]) -> list[str]:
         texts = [*map(numbers.pvalue, values)]
     elif name == "statistic":
         texts = [*map(numbers.statistic, values)]
+    elif len(errors):
+        texts = numbers.beside_errors(values.tolist(), errors)
     elif (finite % 1 == 0).all() and (np.abs(finite) < 1e9).all():
         texts = [f"{value + 0.0:.0f}".title() for value in values]
     else:
