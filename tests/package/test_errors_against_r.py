@@ -1,7 +1,9 @@
 """Robust standard errors, influence measures, offsets and `update` against R and its sandwich."""
 
 import numpy as np
+import pandas as pd
 import pytest
+from scipy.linalg import toeplitz
 
 import regnotes as rn
 from tests.package.against_r import DATA, answer, both, flat
@@ -86,6 +88,26 @@ code = "R <- C[rep(seq_len(nrow(C)), C$w), ]; coef(lm(scale(y) ~ scale(x) + scal
 case(both("y ~ x + z", weights="w"), code, lambda fit: fit.standardized_coef)
 code = "g <- update(f, ~ . + z); sqrt(diag(vcovCL(g, C$id)))"
 case(both("b ~ x", "binomial", cluster="id"), code, lambda fit: fit.update("~ . + z").se)
+
+
+@pytest.mark.parametrize("lag", [0, 1, 2, 6, 7, 100, 1500])
+def test_newey_west_over_several_blocks_of_rows(lag):
+    rng = np.random.default_rng(lag)
+    x = rng.normal(size=(2500, 29)).cumsum(axis=0) * 10.0 ** rng.integers(-3, 4, 29)
+    fit = rn.lm(x=x, y=rng.standard_t(2, 2500), vcov="NW", lag=lag)
+    shifts = np.linalg.pinv(fit.design.x) * fit.residuals.to_numpy()
+    kernel = toeplitz((1 - np.arange(2500) / (lag + 1)).clip(min=0))
+    np.testing.assert_allclose(fit.se**2, np.sum(shifts @ kernel * shifts, axis=1), 1e-6)
+
+
+def test_clusters_over_several_blocks_of_rows_with_some_missing():
+    rng = np.random.default_rng(1)
+    x, y = rng.normal(size=(2, 70_000))
+    ids = np.where(rng.random(70_000) < 0.01, np.nan, rng.integers(9000, size=70_000))
+    fit = rn.lm(x=x, y=np.where(ids < 50, np.nan, y), cluster=ids, vcov="HC0")
+    shifts = pd.DataFrame((np.linalg.pinv(fit.design.x) * fit.residuals.to_numpy()).T)
+    totals = shifts.groupby(ids[ids >= 50]).sum()
+    np.testing.assert_allclose(fit.se**2, (totals**2).sum() * len(totals) / (len(totals) - 1))
 
 
 @pytest.mark.parametrize("code", CASES, ids=range(len(CASES)))

@@ -35,7 +35,7 @@ class MeanAverages:
         gradient = (second * change) @ self.x if change.ndim else change * self._second_by_column
         for j, column in derivative.columns.items():
             gradient[j] += _total(first, column)
-        return np.append(_total(first, change), gradient @ self.root)[None]
+        return self._with_errors(_total(first, change), gradient)
 
     def predictions(self, parts: Iterator[Part | None]) -> Iterator[Array]:
         """The average of μ(η) with each of `parts` in place; its gradient is that of μ′(η) x."""
@@ -53,7 +53,10 @@ class MeanAverages:
             gradient[kept] = first @ x
             for j, column in part.columns.items():
                 gradient[j] = _total(first, column)
-            yield np.append(self.shares @ self.fit._mean(eta), gradient @ self.root)[None]
+            yield self._with_errors(self.shares.dot(self.fit._mean(eta)), gradient)
+
+    def _with_errors(self, value: float, gradient: Array) -> Array:
+        return np.concatenate([[value], gradient.dot(self.root)])[None]
 
     @cached_property
     def _derivatives(self) -> tuple[Array, Array]:

@@ -25,7 +25,7 @@ from regnotes.models.inference import Inference, critical_value, ratio, two_side
 from regnotes.models.multinom import MultinomialFit
 from regnotes.models.polr import OrdinalFit
 from regnotes.solvers.fast.threads import one_thread
-from regnotes.tables.results import Remark, labels, result_table
+from regnotes.tables.results import labels, result_table
 
 _COLUMNS = ("estimate", "se", "lower", "upper", "pvalue")
 
@@ -83,14 +83,15 @@ def effects(
     df = fit._df_test
     reach, pvalue = critical_value(level, df) * se, two_sided_pvalues(ratio(estimate, se), df)
     table = np.array([estimate, se, estimate - reach, estimate + reach, pvalue]).T
-    errors: list[Remark] = [fit._errors.remark(design)] if fit._errors.robust else []
+    if fit._errors.robust:
+        remarks.insert(0, fit._errors.remark(design))
     groups = {
         f"{outcome}:{name}": (f"P({design.response} = {outcome})", name)
         for outcome in design.categories
         for name, _ in found
     }
     frame = pd.DataFrame(table, names, labels(_COLUMNS))
-    return result_table(frame, remarks=[*errors, *remarks], groups=groups)
+    return result_table(frame, remarks=remarks, groups=groups)
 
 
 def describe_values(values: Mapping[str, object]) -> str:

@@ -146,7 +146,8 @@ def _read_clusters(cluster: Any, rows: Rows, table: Table | None) -> Positions |
     else:
         values = table.array(name)
     try:
-        codes, distinct = pd.factorize(values)
+        # The default table, with room for every row, takes longer to clear than to fill.
+        codes, distinct = pd.factorize(values, size_hint=len(values) // 16 + 1)
     except TypeError:
         raise RegnotesError(say("input.nested", name=name)) from None
     if values.dtype.kind == "O":  # Hangul's two encodings are one cluster

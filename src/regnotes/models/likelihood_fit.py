@@ -133,7 +133,7 @@ class LikelihoodFit(Fit):
     def _root_for(self, errors: StandardErrors) -> Array:
         if not errors.robust:
             return self._classical_root
-        hat = self._leverage()[0] if errors.kind in ("HC2", "HC3") else None
+        hat = self._hat() if errors.kind in ("HC2", "HC3") else None
         meat = errors.meat(self.design, self._basis.z, self._scores, hat)
         return sandwich(self._unscaled_root, meat)
 
@@ -141,10 +141,14 @@ class LikelihoodFit(Fit):
     def _classical_coef_root(self) -> Array:
         return self._basis.to_x(self._classical_root)
 
-    def _leverage(self) -> tuple[Array, Array]:
-        """The leverages, and one minus them with NaN in place of 0."""
+    def _hat(self) -> Array:
         hat = weigh(squared_lengths(self._basis.z, self._unscaled_root), self._working_weights)
         hat[hat > FULL_LEVERAGE] = 1
+        return hat
+
+    def _leverage(self) -> tuple[Array, Array]:
+        """The leverages, and one minus them with NaN in place of 0."""
+        hat = self._hat()
         return hat, np.where(hat < 1, 1 - hat, np.nan)
 
     def _leave_one_out(self, free: Array) -> tuple[Array, Array]:

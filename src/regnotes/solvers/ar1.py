@@ -21,6 +21,7 @@ from regnotes.arrays import BLOCK, Array, Positions, blocks
 from regnotes.errors import ConvergenceError
 from regnotes.messages import say
 from regnotes.solvers.basis import Basis
+from regnotes.solvers.fast.blocks import gram
 
 # The likelihood can have several peaks. The ends leave ρ within 2e-9 of ±1; zero is not a point.
 GRID = np.sinh(np.linspace(-1, 1, 60) * np.arcsinh(10.5))
@@ -40,6 +41,7 @@ class Solution(NamedTuple):
 class _Products:
     """Cross-products of the columns [Z, e]: of the two ends, and of neighbours at each gap."""
 
+    rows: int
     ends: Array
     gaps: Positions
     counts: Positions
@@ -50,7 +52,7 @@ class _Products:
         """−2ℓ at the best coefficients and σ for each θ, up to a constant."""
         r: Array = np.tanh(theta)[:, None] ** self.gaps
         rss = np.linalg.cholesky(self._matrix((1 - r) / (1 + r)))[:, -1, -1] ** 2
-        return np.asarray((self.counts.sum() + 1) * np.log(rss) + self._log_det(r))
+        return np.asarray(self.rows * np.log(rss) + self._log_det(r))
 
     def solve(self, theta: float) -> Solution:
         """Generalised least squares at one θ."""
@@ -66,12 +68,13 @@ class _Products:
         """A positive multiple of the derivative of `deviance`."""
         rho = math.tanh(theta)
         r = rho**self.gaps
-        t = (1 - r) / (1 + r)
+        below, above = 1 - r, 1 + r
+        t = below / above
         best = self._inverse_factor(t)[:, -1]  # the columns' combination that is e / √rss
         squares = (best[:, None] * best).ravel()
         change = self.differences.dot(squares) / t - self.sums.dot(squares) * t
-        rate = self.gaps * rho ** (self.gaps - 1) / ((1 - r) * (1 + r))
-        return float(rate @ ((self.counts.sum() + 1) * change - self.counts * r))
+        rate = self.gaps * rho ** (self.gaps - 1) / (below * above)
+        return float(rate.dot(self.rows * change - self.counts * r))
 
     def _matrix(self, t: Array) -> Array:
         """[Z, e]'V⁻¹[Z, e], given t at each gap. Several rows of t give a matrix each."""
@@ -90,14 +93,19 @@ class _Products:
 
 def _counted(gaps: Positions) -> tuple[Positions, Positions]:
     """The gaps that occur, and how often."""
-    counts = np.bincount(gaps) if gaps.max() > 1 else np.array([0, len(gaps)])
+    if gaps.max() == 1:
+        return gaps[:1], np.array([len(gaps)])
+    counts = np.bincount(gaps)
     return np.flatnonzero(counts), counts[counts > 0]
 
 
 def _products(basis: Basis, residuals: Array, weights: Array | None, gaps: Positions) -> _Products:
     def columns(rows: slice | Positions) -> Array:
         """Orthonormal columns, so that only V can make their cross-products ill-conditioned."""
-        part = np.vstack([basis.root.T @ basis.z[rows].T, residuals[rows]])
+        errors = residuals[rows]
+        part = np.empty((size, len(errors)))
+        np.matmul(basis.root.T, basis.z[rows].T, out=part[:-1])
+        part[-1] = errors
         return part if weights is None else part * np.sqrt(weights[rows])
 
     (distinct, counts), size = _counted(gaps), basis.z.shape[1] + 1
@@ -105,12 +113,12 @@ def _products(basis: Basis, residuals: Array, weights: Array | None, gaps: Posit
     for rows in blocks(len(gaps), size):
         part = columns(slice(rows.start, rows.stop + 1))
         pairs = (sums, part[:, 1:] + part[:, :-1]), (differences, part[:, 1:] - part[:, :-1])
-        for k in np.searchsorted(distinct, _counted(gaps[rows])[0]):
+        for k in np.searchsorted(distinct, _counted(gaps[rows])[0]) if len(distinct) > 1 else [0]:
             for total, values in pairs:
                 chosen = values if len(distinct) == 1 else values[:, gaps[rows] == distinct[k]]
-                total[k] += (chosen @ chosen.T).ravel() / 4
+                total[k] += gram(chosen.T).ravel() / 4
     ends = columns(np.array([0, -1]))
-    return _Products(ends @ ends.T / 2, distinct, counts, sums, differences)
+    return _Products(len(residuals), ends @ ends.T / 2, distinct, counts, sums, differences)
 
 
 def fit_ar1(basis: Basis, residuals: Array, weights: Array | None, gaps: Positions) -> Solution:
@@ -118,7 +126,8 @@ def fit_ar1(basis: Basis, residuals: Array, weights: Array | None, gaps: Positio
     from scipy.optimize import brentq  # slow to import
 
     products = _products(basis, residuals, weights, gaps)
-    pieces = np.array_split(GRID, min(1 + len(GRID) * products.ends.size // BLOCK, len(GRID)))
+    size = max(BLOCK // products.ends.size, 1)
+    pieces = (GRID[first : first + size] for first in range(0, len(GRID), size))
     try:
         deviance = np.concatenate([products.deviance(piece) for piece in pieces])
     except np.linalg.LinAlgError:

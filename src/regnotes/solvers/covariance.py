@@ -6,14 +6,15 @@ meat M estimates the variance of the summed scores, where row i has the score sá
 
 import numpy as np
 
-from regnotes.arrays import BLOCK, Array, Positions
+from regnotes.arrays import BLOCK, Array, Positions, blocks
 from regnotes.solvers.fast.blocks import gram
+from regnotes.solvers.fast.runs import run_totals
 
 
 def sandwich(root: Array, meat: Array) -> Array:
     """A root of B M B."""
     sizes, directions = np.linalg.eigh(root.T @ meat @ root)
-    result: Array = root @ directions * np.sqrt(sizes.clip(min=0))
+    result: Array = root @ directions * np.sqrt(np.maximum(sizes, 0))
     return result
 
 
@@ -24,7 +25,11 @@ def independent_meat(z: Array, scores: Array) -> Array:
 
 def clustered_meat(z: Array, scores: Array, cluster: Positions) -> Array:
     """The same for each cluster's total score: only the clusters are independent."""
-    return gram(np.array([np.bincount(cluster, scores * column) for column in z.T], float).T)
+    totals = np.zeros((z.shape[1], cluster.max() + 1))
+    for total, column in zip(totals, z.T, strict=True):
+        for rows in blocks(len(z), 1):
+            np.add.at(total, cluster[rows], scores[rows] * column[rows])
+    return gram(totals.T)
 
 
 def serial_meat(z: Array, scores: Array, lag: int) -> Array:
@@ -37,11 +42,10 @@ def serial_meat(z: Array, scores: Array, lag: int) -> Array:
     for first in range(-lag, n, size):  # where this block's first run begins
         count = min(size, n - first)
         rows = slice(max(first, 0), min(first + count + lag, n))
-        totals = np.zeros((p, 1 + count + lag))
-        inside = totals[:, 1 + rows.start - first : 1 + rows.stop - first]
-        np.multiply(z[rows].T, scores[rows], out=inside)
-        np.cumsum(totals, axis=1, out=totals)
-        meat += gram((totals[:, lag + 1 :] - totals[:, :count]).T)
+        columns = np.zeros(p * (count + lag) + lag)  # end to end, with room for each one's runs
+        padded = columns[: len(columns) - lag].reshape(p, -1)
+        np.multiply(z[rows].T, scores[rows], out=padded[:, rows.start - first : rows.stop - first])
+        meat += gram(run_totals(columns, lag + 1).reshape(p, -1)[:, :count].T)
     return meat / (lag + 1)
 
 
