@@ -10,7 +10,8 @@ from pathlib import Path
 
 from bs4 import UnicodeDammit
 
-from regnotes_site.common.files import BookError
+from regnotes_site.common.files import BookError, shown_path
+from regnotes_site.homework import wording
 
 MOST_STUDENTS = 500
 LARGEST_FILE = 2_000_000  # bytes
@@ -22,6 +23,11 @@ HEADINGS = {
     "last": "성|lastname|surname|familyname",
     "id": "학번|수험번호|id|studentid|studentno|studentnumber|idnumber",
 }
+ALSO_VALUES = ("학생", "수강생", "student", "성")  # a role in an LMS, and a surname
+ANY_ID = re.compile(r"\S*\d\S*|[a-z_.@-]+")  # a number or a login
+LONG_NUMBER = re.compile(r"[\w-]*\d{5}[\w-]*", re.ASCII)  # so neither a count nor a year
+
+Rows = dict[int, list[str]]  # by line, without the blank ones
 
 
 @dataclass(frozen=True)
@@ -38,31 +44,91 @@ class Student:
 
 
 def read_class(path: Path) -> list[Student]:
-    """One column of names, or any table whose heading row has a name or a student number."""
-    rows = [(line, row) for line, row in enumerate(_rows(path), 1) if any(row)]
-    for index, (_, row) in enumerate(rows):
-        if columns := _columns(row):
-            rows = rows[index + 1 :]  # a registrar's list has a title above its headings
-            break
-    else:
-        filled = {j for _, row in rows for j, entry in enumerate(row) if entry}
-        if len(filled) > 1:
-            cause = "head the column of names 이름 or name, and that of student numbers 학번 or id"
-            raise BookError(path, rows[0][0], cause)
-        columns = {"name": min(filled, default=0)}
-    if not 0 < len(rows) <= MOST_STUDENTS:
-        raise BookError(path, 0, f"it lists {len(rows):,} students; 1 to {MOST_STUDENTS} will do")
-    students: list[Student] = []
-    for line, row in rows:
+    """One column of names, or any table whose heading row has a name or a student number.
+
+    Titles, totals and notes are left out, and each is printed. A row in doubt is an error.
+    """
+    rows = {line: row for line, row in enumerate(_rows(path), 1) if any(row)}
+    if len(rows) > 2 * MOST_STUDENTS:  # too many to be worth sorting out
+        raise BookError(path, 0, f"it has {len(rows):,} rows; up to {MOST_STUDENTS} students fit")
+    heading, columns = _heading(path, rows)
+    listed: dict[int, Student] = {}
+    for line, row in rows.items():
         entry = {key: "".join(row[j : j + 1]) for key, j in columns.items()}
-        student = Student(len(students) + 1, _whole_name(entry), entry.get("id", ""))
-        if not student.name and not student.id:
-            cause = "this row has neither a name nor a student number: delete a total or a note"
+        student = Student(len(listed) + 1, _whole_name(entry), entry.get("id", ""))
+        if line > heading and _columns(row) != columns and not _is_note(student, row):
+            listed[line] = student
+    if not 0 < len(listed) <= MOST_STUDENTS:
+        cause = f"it lists {len(listed):,} students; 1 to {MOST_STUDENTS} will do"
+        raise BookError(path, 0, cause)
+    unlike = _unlike_the_rest(listed, rows)
+    for line, student in listed.items():
+        if cause := _fault(student, rows[line], stands_out=line in unlike):
             raise BookError(path, line, cause)
-        if max(len(student.name), len(student.id)) > LONGEST_ENTRY:
-            raise BookError(path, line, f"a name or number is over {LONGEST_ENTRY} characters")
-        students.append(student)
-    return students
+    for line in sorted(rows.keys() - listed.keys() - {heading}):
+        print(f"{shown_path(path)}:{line}: not a student, so left out: {_text(rows[line])!r}")
+    return list(listed.values())
+
+
+def _heading(path: Path, rows: Rows) -> tuple[int, dict[str, int]]:
+    """The line of the headings, or 0 for a bare column of names, and what each column holds."""
+    # Not the first with a heading's word: a title block may give the lecturer's 성명.
+    line = max(rows, key=lambda line: len(_columns(rows[line])), default=0)
+    if line and (columns := _columns(rows[line])):
+        return line, columns
+    names = [row for row in rows.values() if not wording.is_note(_text(row))]
+    filled = {j for row in names for j, entry in enumerate(row) if entry}
+    if len(filled) > 1:
+        cause = "head the column of names 이름 or name, and that of student numbers 학번 or id"
+        raise BookError(path, line, cause)
+    return 0, {"name": min(filled, default=0)}
+
+
+def _is_note(student: Student, row: list[str]) -> bool:
+    if LONG_NUMBER.fullmatch(student.id):
+        return False
+    # Beside a name, other cells may say anything. With none, 합계 may stand in any column.
+    named = any(character.isalpha() for character in student.name)
+    return wording.is_note(_text([student.name, student.id] if named else row))
+
+
+def _fault(student: Student, row: list[str], *, stands_out: bool) -> str:
+    """Why the row cannot safely be taken for a student, if it cannot."""
+    if not student.name and not student.id:
+        return "this row has neither a name nor a student number: delete a total or a note"
+    if max(len(student.name), len(student.id)) > LONGEST_ENTRY:
+        return f"a name or number is over {LONGEST_ENTRY} characters"
+    if LONG_NUMBER.fullmatch(student.id):
+        return ""
+    if _columns([entry for entry in row if entry.lower() not in ALSO_VALUES]):
+        return "this is a second row of headings: keep one table, and delete what is above it"
+    if student.name and ANY_ID.fullmatch(student.id):
+        return ""
+    text = _text([student.name, student.id])
+    if stands_out or wording.may_be_note(text):
+        return (
+            f"is {text!r} a student? If not, delete the row; "
+            "if so, give it a student number, in a column headed 학번 or id"
+        )
+    return ""
+
+
+def _unlike_the_rest(listed: dict[int, Student], rows: Rows) -> set[int]:
+    """The lines that differ in form from at least half of the list, whatever their words."""
+    alone = {line for line in listed if not rows.keys() & {line - 1, line + 1}}
+    nameless = {line for line, s in listed.items() if not re.search(r"[^\W\d]", s.name)}
+    unnumbered = {line for line, s in listed.items() if not ANY_ID.fullmatch(s.id)}
+    # Three syllables are nearly always a name, and an auditor may have no number.
+    auditors = {line for line, s in listed.items() if re.fullmatch("[가-힣]{3}", s.name)}
+
+    def if_few(lines: set[int]) -> set[int]:
+        return lines if 2 * len(lines) <= len(listed) else set()
+
+    return if_few(alone) | if_few(nameless) | (if_few(unnumbered) - auditors)
+
+
+def _text(row: list[str]) -> str:
+    return " ".join(filter(None, row))
 
 
 def _rows(path: Path) -> list[list[str]]:

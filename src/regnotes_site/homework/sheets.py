@@ -16,7 +16,7 @@ from regnotes_site.common.cache import Cache
 from regnotes_site.common.files import BookError, unknown
 from regnotes_site.common.settings import Settings
 from regnotes_site.examples.cells import GENERATORS
-from regnotes_site.examples.variants import answers, draw, generators, site_variants
+from regnotes_site.examples.variants import Generator, answers, draw, generators, site_variants
 from regnotes_site.homework.roster import Student
 from regnotes_site.outputs.html import HtmlRenderer
 from regnotes_site.outputs.practice import ALL_DIGITS, Pieces, WithStandIns, in_pieces, set_pieces
@@ -70,33 +70,36 @@ def fill_sheets(
     """A list for each student. No two share a problem's answers, with each other or the site."""
     # The same problem gets other numbers in another assignment, so one key gives no other away.
     assignment = [*secret, *(f"{page.folder}#{mark.id}" for page, mark in chosen)]
-    sheets: list[list[Filled]] = [[] for _ in students]
-    for page, mark in chosen:
-        seeds = [
-            unicodedata.normalize("NFC", repr([assignment, mark.id, page.folder, identity]))
-            for identity in _identities(students)
-        ]
+    identities = _identities(students)
+    filled: dict[tuple[Source, Landmark], list[Filled]] = {}
+    for page in dict.fromkeys(page for page, _ in chosen):
         with _inside(page.path.parent):
-            for sheet, filled in zip(sheets, _fill(page, mark, seeds, book, settings), strict=True):
-                sheet.append(filled)
-    return sheets
+            found = generators(runpy.run_path(str(page.path.with_name(GENERATORS))))
+            for mark in (mark for its_page, mark in chosen if its_page == page):
+                seeds = [repr([assignment, mark.id, page.folder, who]) for who in identities]
+                filled[page, mark] = list(_fill(page, mark, found, seeds, book, settings))
+    return [list(sheet) for sheet in zip(*(filled[problem] for problem in chosen), strict=True)]
 
 
 def _fill(
-    page: Source, mark: Landmark, seeds: list[str], book: Sequence[Source], settings: Settings
+    page: Source,
+    mark: Landmark,
+    found: dict[str, Generator],
+    seeds: list[str],
+    book: Sequence[Source],
+    settings: Settings,
 ) -> Iterator[Filled]:
     """One problem, with a variant for each seed."""
-    script, document = page.path.with_name(GENERATORS), Document(page)
-    found = generators(runpy.run_path(str(script)))
+    document = Document(page)
     templates = problem_templates(document, book, list(found), WithStandIns)
     template = next(template for template in templates if template.mark == mark)
     generator, renderer = found[template.name], HtmlRenderer(document, settings)
     used = {answers(variant) for variant in site_variants(template.name, generator)}
     for seed in seeds:
         try:
-            problem = template.fill(next(draw(generator, seed, used)))
+            problem = template.fill(next(draw(generator, unicodedata.normalize("NFC", seed), used)))
         except ValueError as error:
-            raise BookError(script, 0, str(error)) from None
+            raise BookError(page.path.with_name(GENERATORS), 0, str(error)) from None
         parts = {
             "title": problem.title,
             "asked": problem.on_paper(renderer.words),
