@@ -17,6 +17,6 @@ def eq(request):
 def pytest_pyfunc_call(pyfuncitem):
     result = yield
     equation = pyfuncitem.funcargs.get("eq")
-    if isinstance(equation, Equation) and not equation.evaluated:
-        pytest.fail("The test takes `eq` but never calls eq.holds().")
+    if isinstance(equation, Equation):
+        equation.finish()
     return result

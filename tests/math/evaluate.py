@@ -23,7 +23,7 @@ applied: FUNCTION "(" test ("," test)* ")" -> call
 ?bare: plain | plain bare -> multiply
 ?plain: atom | plain "^" braced -> power | plain "TRANSPOSE" -> transpose
 ?power: atom | "(" test ")" | applied
-    | power "^" braced -> power | power "TRANSPOSE" -> transpose
+    | power "^" braced -> power | power "TRANSPOSE" -> transpose | power "POSITIVE" -> positive
 big: BIG [braced] term | BEST "{" VALUE ("," VALUE)* "}" term -> best
 ?braced: "{" sum "}"
 ?atom: NUMBER -> number | VALUE -> value | SYMBOL -> symbol
@@ -88,6 +88,8 @@ def parse(tokens, functions):
             words.append(("CLOSE" if closes else "OPEN") + token)
             if subscript not in ("", "_{2}"):
                 raise EquationError(f"Bind the norm with the subscript {subscript} whole.")
+        elif token == ")" and subscript == "_{+}":
+            words += [")", "POSITIVE"]
         elif token in FUNCTIONS or token in functions:
             words.append("F:" + token + subscript.replace(" ", ""))
         elif token == "/" and rest[-1:] == [r"\sum"]:
@@ -155,6 +157,7 @@ ARITHMETIC = {
     "divide": divide,
     "power": power,
     "transpose": np.transpose,
+    "positive": lambda a: np.maximum(a, 0),
     "choose": special.comb,
     "root": lambda a: power(a, 0.5),
     "absolute": lambda a: np.linalg.det(a) if np.ndim(a) and len(a) == a.shape[1] else abs(a),
@@ -163,8 +166,8 @@ ARITHMETIC = {
 
 
 def index_of(big):
-    """The letter and the first value of a sum's index; the first value may be unstated."""
-    match = re.fullmatch(r"B:\\\w+?(?:_\{([a-z])(?:=(\d))?\})?", big)
+    """The letter and the first value of a sum's index, as 1 or p+1; the value may be unstated."""
+    match = re.fullmatch(r"B:\\\w+?(?:_\{([a-z])(?:=((?:@\d+\+)?\d))?\})?", big)
     if not match:
         raise EquationError(f"Cannot read the range of {big[2:]}; bind that sum whole.")
     return match[1] or "i", match[2]
@@ -231,10 +234,12 @@ class Evaluator:
         return all(ORDERS[r](a, b) for r, a, b in zip(chain[1::2], sides, sides[1:], strict=False))
 
     def cases(self, at, *cases):
-        for result, condition in (case.children for case in cases):
-            if condition is None or self(condition, at):
-                return self(result, at)
-        raise EquationError("No case applies.")
+        rows = [case.children for case in cases]
+        met = [result for result, condition in rows if condition and self(condition, at)]
+        met = met or [result for result, condition in rows if condition is None]
+        if len(met) != 1:
+            raise EquationError(f"That exactly one case applies is false: {len(met)} do.")
+        return self(met[0], at)
 
     def matrix(self, at, *rows):
         return np.block([[np.atleast_2d(self(cell, at)) for cell in row.children] for row in rows])
@@ -245,8 +250,9 @@ class Evaluator:
         if length is None:
             self(body, dict.fromkeys(self.free(body), 0))  # an unbound symbol is the likely cause
             raise EquationError(f"Nothing under {token[2:]} is an array indexed by {letter}.")
-        all_rows = last is None or (last.children == ["S:n"] and first == "1")
-        if not all_rows and self(last, at | {letter: 0}) - int(first or 1) + 1 != length:
+        all_rows = first is None if last is None else (last.children == ["S:n"] and first == "1")
+        start = self(parse_words((first or "1").replace("+", " + ")), at)
+        if not all_rows and (last is None or self(last, at | {letter: 0}) - start + 1 != length):
             raise EquationError(f"The limits of {token[2:]} do not span its {length} terms.")
         terms = [self(body, at | {letter: k}) for k in range(length)]
         return reduce(add if token.startswith(r"B:\sum") else multiply, terms)

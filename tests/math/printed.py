@@ -25,13 +25,15 @@ Binding
     - A callable is applied to what follows: `r"\rho_\tau": loss`, `"f": density` for f(y\mid x).
     - The left of \sim takes a `Law`: `Law("N", mean, variance)`, `Law("Bernoulli", p)`,
       `Law("t", n - 2)`, `Law("chi", df)`, `Law("F", q, n - p)`. In `T = ... \sim t_{n-2}`, bind T
-      to `Law("t", n - 2, value=statistic)`.
+      to `Law("t", n - 2, value=statistic)`. Where the left is algebra, bind its parts and pass
+      that Law as `equals`.
 
 Evaluated for you
     + - / \cdot \times, products, \frac, \binom, powers, \sqrt, e, \pi, \exp, \log, \min(a, b),
     \max, \det, tr, sign, logit, logistic, |a|, \lVert a\rVert, ^\top, ^{-1}, pmatrix, bmatrix,
-    cases, indicators `\mathbf{1}\{u<0\}`, `a \pm b` (the vector [a - b, a + b]), and \sum and
-    \prod, which reach to the next + or - and whose limits are checked. a/bc is a/(bc).
+    cases (exactly one must apply: try their borders), indicators `\mathbf{1}\{u<0\}`, (a)_+,
+    `a \pm b` (the vector [a - b, a + b]), and \sum and \prod, which reach to the next + or - and
+    whose limits are checked. a/bc is a/(bc).
     `\arg\min_{b_0,b_1}` and `\min_\beta` search from the values bound to their unknowns.
     Every link of every chain of = \approx \le \ge < > \ne \propto \sim is checked. Commas, \quad,
     \iff and rows separate statements; a row may continue a chain or a sum. Unbound \text{...},
@@ -44,12 +46,16 @@ Options of `holds`
     remarks=[tex]  fragments that claim nothing, such as `(j=0,1)`
     idle=[key]     keys that the equation truly does not depend on at some place (see below)
 
+`eq.fails(bindings)` shows what the equation rules out, such as a line that is not the best.
+
 Refused
-    An unused key; a key that is a sum, such as `n-p`; two sides bound to one object; a test that
-    never calls `holds`; and blind data.
+    An unused key; a key that is a sum, such as `n-p`, or a Law's that is a fraction; two sides
+    bound to one object; a test that never calls `holds`; a \le or \ge that none of its calls makes
+    an equality, since a looser bound would pass too; a 0 that is merely small; and blind data.
     After a link passes, each occurrence of each bound value is disturbed in turn, and the link
     must then fail: a mean of 0, or a case never taken, would hide a misprint. Inequalities,
-    searches and links to a bare 0 are exempt.
+    searches and links to a bare 0 are exempt. Where a step's terms are all 0, check it again on
+    data where they are not, with the later steps as `remarks`.
 
 Helpers (see helpers.py): line_data, matrix_data, binary_data, least_squares, logistic_mle,
 minimum, gradient, hessian, linear_covariance.
@@ -60,6 +66,7 @@ import re
 from pathlib import Path
 
 import numpy as np
+import pytest
 from lark import Tree
 
 from tests.math.evaluate import ORDERS, EquationError, Evaluator, parse, tidy
@@ -139,6 +146,7 @@ class Law:
 class Equation:
     def __init__(self, tex):
         self.tex, self.evaluated = tex, False
+        self.attained = {}  # for each \le and \ge, whether some call made it an equality
 
     def holds(self, bindings, *, rtol=1e-6, approx=None, equals=None, remarks=(), idle=()):
         self.evaluated = True
@@ -149,6 +157,20 @@ class Equation:
         except EquationError as error:
             message = re.sub(r"@\d+", lambda m: check.keys[m[0]], str(error))
             raise EquationError(f"{message}\nin\n{self.tex}") from None
+        for link, attained in check.attained.items():
+            link = re.sub(r"@\d+", lambda m: check.keys[m[0]], link)
+            self.attained[link] = attained or self.attained.get(link, False)
+
+    def fails(self, bindings, **options):
+        with pytest.raises(EquationError, match="is false"):
+            Equation(self.tex).holds(bindings, idle=bindings, **options)
+
+    def finish(self):
+        """What can be judged only after a test's last call."""
+        if not self.evaluated:
+            raise EquationError("The test takes `eq` but never calls eq.holds().")
+        for link in (link for link, attained in self.attained.items() if not attained):
+            raise EquationError(f"`{link}` is never an equality. Add data that attain the bound.")
 
 
 def comparable(tokens):
@@ -170,9 +192,12 @@ class Check:
         self.bindings, self.rtol, self.approx, self.idle = bindings, rtol, approx, idle
         self.fragments = {key: comparable(tokenize(key)) for key in bindings}
         self.keys, self.values, self.indices, self.arrays = {}, {}, {}, {}
+        self.attained = {}
         for key, fragment in self.fragments.items():
             if len(split(fragment, {"+", "-"}.__contains__)) > 1 and type(bindings[key]) is not Law:
                 raise EquationError(f"Bind the terms of `{key}`, or missing brackets go unseen.")
+            if fragment[0] == r"\frac" and type(bindings[key]) is Law:
+                raise EquationError(f"Bind the parts of `{key}`, and pass its Law as equals=.")
 
     def occurrence(self, key):
         token, bound = f"@{len(self.keys)}", self.bindings[key]
@@ -199,6 +224,9 @@ class Check:
                 token = tokens[k]
                 if token.startswith("_") and result[-1:] in ([r"\min"], [r"\max"]):
                     token = "_{" + " ".join(self.substitute(subscript(token))) + "}"
+                elif result[-1:] == [r"\sum"] and "=" in token:
+                    letter, equals, *first = subscript(token)
+                    token = "_{" + " ".join([letter, equals, *self.substitute(first)]) + "}"
                 result.append(token)
                 k += 1
         return result
@@ -214,6 +242,10 @@ class Check:
         if not chains:
             raise EquationError("Nothing is left to check.")
         for chain in chains:
+            if isinstance(equals, Law):
+                self.bindings = self.bindings | {"equals": equals}
+                self.fragments["equals"] = tokenize("equals")
+                chain.insert(1, ("=", [self.occurrence("equals")]))
             if len(chain) == 1:
                 if equals is None:
                     raise EquationError(f"`{' '.join(chain[0][1])}` has no relation: pass equals=.")
@@ -255,7 +287,7 @@ class Check:
             # Small entries of an array are judged on the scale of the rest.
             scale = np.maximum(abs(b), 0.1 * abs(b).max())
             return (abs(a - b) <= rtol * scale + ROUNDING * (abs(b).max() < ROUNDING)).all()
-        slack = {r"\le": 1, r"\ge": -1}.get(relation, 0) * ROUNDING * (1 + abs(b))
+        slack = {r"\le": 1, r"\ge": -1, "<": -1, ">": 1}.get(relation, 0) * ROUNDING * (1 + abs(b))
         return ORDERS[relation](a, b + slack).all()
 
     def link(self, left, relation, right):
@@ -274,7 +306,11 @@ class Check:
                 f"`{text}` is false.\nleft {a.shape[1:]}: {a.squeeze()}\n"
                 f"right {b.shape[1:]}: {b.squeeze()}"
             )
+        if relation in (r"\le", r"\ge"):
+            self.attained[text] = np.isclose(a, b, self.rtol, ROUNDING).any()
         exempt = any(side in (["0"], [r"\mathbf{0}"]) for side in (left, right))
+        if exempt and relation == "=" and not self.cancels(trees, a - b):
+            raise EquationError(f"`{text}` is false: it is small, but nothing in it cancels.")
         exempt |= any(any(tree.find_data("best")) for tree in trees)
         if relation in ("=", r"\approx") and not exempt:
             for token in left + right:
@@ -283,6 +319,15 @@ class Check:
                         f"`{text}` still holds when one `{token}` in it is wrong. Choose less "
                         "special data, or list it in idle= if it truly drops out."
                     )
+
+    def cancels(self, trees, difference):
+        """Whether a 0 is far smaller than what nearby values give, as a small product is not."""
+        rng = np.random.default_rng(0)
+        nearby = {
+            token: value if callable(value) else value * rng.uniform(0.8, 1.2, value.shape)
+            for token, value in self.values.items()
+        }
+        return abs(difference).max() <= 1e-4 * abs(np.subtract(*self.compute(trees, nearby))).max()
 
     def matters(self, token, trees, relation):
         value = self.values[token]

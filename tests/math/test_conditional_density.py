@@ -53,11 +53,17 @@ def test_eq_smoother(eq):
 
 
 def test_eq_uphill(eq):
-    b = np.array([-0.5, 1.2])
-    split = (X @ b > 0).astype(float)
-    rate = gradient(lambda t: loglik(beta + t * b, split), 2.0)
-    rows = {"y_i": split, r"\pi_i": special.expit(X @ (beta + 2 * b)), "x_i": X}
-    eq.holds(rows | {"b": b, r"\frac{d}{dt} \ell(\beta + t b)": rate})
+    direction = np.array([-0.5, 1.2])
+    split = (X @ direction > 0).astype(float)
+
+    def along(b, t):
+        rate = gradient(lambda t: loglik(beta + t * b, split), t)
+        rows = {"y_i": split, r"\pi_i": special.expit(X @ (beta + t * b)), "x_i": X}
+        return rows | {"b": b, r"\frac{d}{dt} \ell(\beta + t b)": rate}
+
+    eq.holds(along(direction, 2.0))
+    eq.holds(along(direction / 100, 200.0))  # so the bound can be no more than 0
+    eq.fails(along(0 * direction, 2.0))
 
 
 def test_eq_firth(eq):

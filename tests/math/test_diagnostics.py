@@ -35,6 +35,10 @@ def test_eq_leverage(eq):
 
 def test_eq_range(eq):
     eq.holds({"h_i": h, "n": n, "p": p})
+    # One row at the mean of x, and one with a column to itself.
+    for column in ([0, 1, 2, 3, 4], [0, 0, 0, 0, 1]):
+        design = np.vander(column, 2)
+        eq.holds({"h_i": np.diag(design @ np.linalg.pinv(design)), "n": 5, "p": 2})
 
 
 def test_eq_residual_variance(eq):

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from tests.math.printed import Law, line_data
+from tests.math.printed import Law, line_data, linear_covariance
 from tests.paths import ROOT
 
 x, y = line_data()
@@ -20,6 +20,7 @@ SE = r"\operatorname{se}(\hat\beta_1)"
 
 # Fitting each unit vector in turn reveals the weight that a fit gives to each response.
 weights, intercept_weights = np.polyfit(x, np.eye(n), 1)
+ANY_WEIGHTS = np.linspace(-1, 2.5, n)
 h0 = np.linalg.norm(intercept_weights + x0 * weights) ** 2
 COVARIANCE = sigma**2 * np.polyfit(x, y, 1, cov="unscaled")[1]  # slope first
 DESIGN = {"n": n, r"\bar x": x.mean(), "S_{xx}": SXX}
@@ -34,6 +35,9 @@ def test_eq_truth_plus_noise(eq):
     truth = {r"\beta_0": b0, r"\beta_1": b1, "x_i": x, r"\epsilon_i": errors}
     # The weights sum to zero, so the intercept drops out.
     eq.holds(truth | {r"\hat\beta_1": line.slope, "c_i": weights}, idle=[r"\beta_0"])
+    # The first step holds for any weights, and with these nothing drops out.
+    last = [r"= \beta_1 + \sum_i c_i \epsilon_i"]
+    eq.holds(truth | {r"\hat\beta_1": ANY_WEIGHTS @ y, "c_i": ANY_WEIGHTS}, remarks=last)
 
 
 def test_eq_sampling(eq):
@@ -49,6 +53,9 @@ def test_eq_uncorrelated(eq):
     eq.holds(
         names | {r"\operatorname{Cov}(\bar Y, \hat\beta_1)": covariance}, idle=["n", r"\sigma"]
     )
+    both = linear_covariance(lambda v: np.array([v.mean(), ANY_WEIGHTS @ v]), np.full(n, sigma**2))
+    general = {r"\operatorname{Cov}(\bar Y, \hat\beta_1)": both[0, 1], "c_i": ANY_WEIGHTS}
+    eq.holds(names | general, remarks=["= 0"])
 
 
 def test_eq_intercept_variance(eq):
@@ -84,7 +91,9 @@ def test_eq_t(eq):
     (slopes, _), covariance = np.polyfit(few, draws.T, 1, cov=True)
     ratios = (slopes - b1) / np.sqrt(covariance[0, 0])
     [df] = [df for df in range(1, 6) if stats.kstest(ratios, "t", (df,)).pvalue > 0.001]
-    eq.holds({r"\frac{\hat\beta_1 - \beta_1}{" + SE + "}": Law("t", df), "n": len(few)})
+    last = stats.linregress(few, draws[-1])
+    parts = {r"\hat\beta_1": last.slope, r"\beta_1": b1, SE: last.stderr, "n": len(few)}
+    eq.holds(parts, equals=Law("t", df, value=ratios[-1]))
 
 
 def test_eq_statistic(eq):

@@ -41,6 +41,9 @@ def test_eq_gradient(eq):
 
 def test_eq_normal(eq):
     eq.holds(DATA | BEST)
+    # Each of these lines obeys one equation alone.
+    eq.fails(DATA | {r"\hat\beta_0": y.mean(), r"\hat\beta_1": 0})
+    eq.fails(DATA | {r"\hat\beta_0": 0, r"\hat\beta_1": x @ y / (x @ x)})
 
 
 def test_eq_intercept(eq):

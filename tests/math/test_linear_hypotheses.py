@@ -61,8 +61,10 @@ def test_eq_pair(eq):
 def test_eq_bonferroni(eq):
     rng = np.random.default_rng(0)
     alarms = rng.normal(size=(5000, 1)) + rng.normal(size=(5000, 4)) > 2
-    union = {r"P(A_1 \cup \dots \cup A_m)": alarms.any(axis=1).mean()}
-    eq.holds(union | {"P(A_j)": alarms.mean(axis=0), "m": 4})
+    disjoint = alarms & (alarms.cumsum(axis=1) == 1)
+    for events in (alarms, disjoint):
+        union = {r"P(A_1 \cup \dots \cup A_m)": events.any(axis=1).mean()}
+        eq.holds(union | {"P(A_j)": events.mean(axis=0), "m": 4})
 
 
 def test_eq_range(eq):

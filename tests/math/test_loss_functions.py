@@ -10,7 +10,7 @@ from tests.paths import ROOT
 x, y = line_data()
 residuals = y - np.polyval([1.7, 0.4], x)
 SAD = {r"\mathrm{SAD}(\beta_0, \beta_1)": np.linalg.norm(residuals, 1)}
-RESIDUALS = [-3, -0.4, 0.7, 2.5]
+RESIDUALS = [-3, -1.3, -1.2, -0.4, 0, 0.7, 1.2, 1.3, 2.5]  # on and beside the borders, 0 and ±1.3
 m = np.sort(y)[3:5].mean()  # between two values, and away from the median
 COUNTS = {"n_{-}": 4, "n_{+}": len(y) - 4}
 
@@ -58,13 +58,13 @@ def test_eq_laplace_loglik(eq):
 
 @pytest.mark.parametrize("u", RESIDUALS)
 def test_eq_huber(eq, u):
-    # One residual takes one branch, so the other branch is idle; the four take both.
+    # One residual takes one branch, so the other branch is idle; together they take both.
     eq.holds({r"\rho(u)": special.huber(1.3, u), "u": u, "k": 1.3}, idle=["u", "k"])
 
 
 @pytest.mark.parametrize("u", RESIDUALS)
 def test_eq_huber_derivative(eq, u):
-    rate = gradient(lambda at: special.huber(1.3, at), u, step=1e-5)
+    rate = gradient(lambda at: special.huber(1.3, at), u, step=1e-7)
     eq.holds({r"\rho'(u)": rate, "u": u, "k": 1.3}, idle=["u", "k"])
 
 

@@ -76,21 +76,24 @@ def test_eq_rotated(eq):
 
 
 def test_eq_coordinates(eq):
-    squares = ((Q.T @ y)[p:] ** 2).sum()
-    eq.holds({r"\mathrm{SSE}": sse(X, y)[0], r"\sum_{k=p+1}^{n} W_k^2": squares})
+    eq.holds(SIZES | {r"\mathrm{SSE}": sse(X, y)[0], "W_k": (Q.T @ y)[p:]})
 
 
 def test_eq_chi_squared(eq):
-    assert_follows(sse(X, (X @ beta)[:, None] + errors) / sigma**2, stats.chi2(5))
-    eq.holds(SIZES | {r"\frac{\mathrm{SSE}}{\sigma^2}": Law("chi", 5)})
+    draws = ((Q.T @ errors / sigma)[p:] ** 2).sum(axis=0)
+    assert_follows(draws, stats.chi2(5))
+    parts = {r"\mathrm{SSE}": sse(X, X @ beta + errors[:, 0])[0], r"\sigma": sigma}
+    eq.holds(SIZES | parts, equals=Law("chi", 5, value=draws[0]))
 
 
 def test_eq_t(eq):
     a, responses = np.array([1, 0.5, -2]), (X @ beta)[:, None] + errors
-    h = a @ np.linalg.solve(X.T @ X, a)
-    estimates = a @ np.linalg.lstsq(X, responses)[0]
-    assert_follows((estimates - a @ beta) / np.sqrt(h * sse(X, responses) / 5), stats.t(5))
-    eq.holds(SIZES | {r"\frac{a^\top \hat\beta - a^\top \beta}{s \sqrt{h}}": Law("t", 5)})
+    h = linear_covariance(lambda response: a @ least_squares(X, response), np.ones(n))
+    estimates, s = np.linalg.lstsq(X, responses)[0], np.sqrt(sse(X, responses) / 5)
+    draws = (a @ estimates - a @ beta) / np.sqrt(h) / s
+    assert_follows(draws, stats.t(5))
+    parts = {"a": a, r"\hat\beta": estimates[:, 0], r"\beta": beta, "s": s[0], "h": h}
+    eq.holds(SIZES | parts, equals=Law("t", 5, value=draws[0]))
 
 
 def test_eq_f(eq):
@@ -105,9 +108,10 @@ def test_eq_f(eq):
 
 def test_eq_projection(eq):
     projection = X @ np.linalg.pinv(X)
-    assert_follows((errors * (projection @ errors)).sum(axis=0) / sigma**2, stats.chi2(3))
-    form = r"\frac{\epsilon^\top P \epsilon}{\sigma^2}"
-    eq.holds({form: Law("chi", 3), "r": np.trace(projection)})
+    draws = ((projection @ errors / sigma) ** 2).sum(axis=0)
+    assert_follows(draws, stats.chi2(3))
+    parts = {r"\epsilon": errors[:, 0], "P": projection, r"\sigma": sigma}
+    eq.holds(parts | {"r": np.trace(projection)}, equals=Law("chi", 3, value=draws[0]))
 
 
 def test_the_new_axes_give_the_five_students_anova_table(values):

@@ -58,9 +58,10 @@ def test_eq_moments(eq):
 
 
 def test_eq_model(eq):
-    means = fit.fitted.to_numpy()
-    assert fit.simulate(4000, seed=0).var(axis=0) == pytest.approx(means, rel=0.1)
-    model = {"t_i": t, "x_i": X[:, 1:], r"\beta": fit.coef.to_numpy()}
+    two = rn.glm("y ~ x + offset(log(t))", {"y": y, "x": X[:, 1], "t": t}, family="poisson")
+    means = two.fitted.to_numpy()
+    assert two.simulate(4000, seed=0).var(axis=0) == pytest.approx(means, rel=0.1)
+    model = {"t_i": t, "x_i": X, r"\beta": two.coef.to_numpy()}
     eq.holds(model | {"Y_i": Law("Poisson", means.copy()), r"\mu_i": means})
 
 

@@ -53,6 +53,9 @@ def test_eq_threshold(eq):
 def test_eq_auc(eq):
     a, b = chance[y == 1], chance[y == 0]
     eq.holds({r"\mathrm{AUC}": rn.auc(y, chance), "a_i": a, "b_j": b, "n_1": len(a), "n_0": len(b)})
+    # The page adds a half for each tie, so the sum itself must count none: 3 pairs of 4 here.
+    assert rn.auc([1, 1, 0, 0], [0.9, 0.5, 0.5, 0.2]) == (3 + 0.5) / 4
+    eq.holds({r"\mathrm{AUC}": 3 / 4, "a_i": [0.9, 0.5], "b_j": [0.5, 0.2], "n_1": 2, "n_0": 2})
 
 
 def test_eq_rebalance(eq):

@@ -215,12 +215,33 @@ def test_a_formula_holds_and_its_misprint_does_not(name):
         ("a+1", {"a": 2}, "no relation"),
         ("a=2/n-p", {"a": 1, "n-p": 2}, "Bind the terms"),
         ("a=2=3", {"a": 2}, "is false"),
+        (r"\prod_i c_i=0", {"c_i": np.full(9, 0.1)}, "nothing in it cancels"),
+        (r"\frac ab\sim t_2", {r"\frac ab": Law("t", 2)}, "Bind the parts"),
+        (r"a=\begin{cases}1&a<2\\1&a>0\end{cases}", {"a": 1}, "2 do"),
+        (r"a=\begin{cases}1&a<1\\1&a>1\end{cases}", {"a": 1}, "0 do"),
         ("a=1/0", {"a": np.inf}, "is false"),
     ],
 )
 def test_a_weak_check_is_refused(tex, bindings, message):
     with pytest.raises(EquationError, match=message):
         Equation(tex).holds(bindings)
+
+
+def test_a_bound_must_be_attained_and_a_test_must_evaluate():
+    equation = Equation(r"0\le a\le 1")
+    for a, lacking in [(0.5, "never calls"), (0, r"`0 \\le a`"), (1, r"`a \\le 1`")]:
+        with pytest.raises(EquationError, match=lacking):
+            equation.finish()
+        equation.holds({"a": a})
+    equation.finish()
+
+
+def test_the_algebra_to_the_left_of_a_law_is_evaluated():
+    bindings, law = {"a": 3, "b": 2, "n": 7}, Law("t", 5, value=1.5)
+    Equation(r"\frac ab\sim t_{n-2}").holds(bindings, equals=law)
+    Equation(r"\frac ba\sim t_{n-2}").fails(bindings, equals=law)
+    with pytest.raises(pytest.fail.Exception):
+        Equation(r"\frac ab\sim t_{n-2}").fails(bindings, equals=law)
 
 
 def test_options():

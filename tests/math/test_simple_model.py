@@ -31,6 +31,9 @@ def test_eq_mean(eq):
         r"\operatorname{E}(\epsilon_i)": error_mean,
     }
     eq.holds(TRUTH | moments)
+    # The first step holds for errors of any mean, and 0 would hide its sign.
+    shifted = {key: mean + 0.6 for key, mean in moments.items()}
+    eq.holds(TRUTH | shifted, remarks=[r"\\ &= \beta_0 + \beta_1 x_i"])
 
 
 def test_eq_variance(eq):

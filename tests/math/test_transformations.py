@@ -70,10 +70,10 @@ def test_eq_smear(eq):
 
 def test_eq_spline(eq):
     u = np.linspace(0, 4, 30)
-    data, knots, at = {"u": u, "y": np.sin(2 * u) + u}, np.array([1, 2.5]), 3.1
+    data, knots, at = {"u": u, "y": np.sin(2 * u) + u}, np.array([1, 2.5]), 1.9  # between the knots
     columns = np.column_stack([np.vander(u, 4, True), np.maximum(u[:, None] - knots, 0) ** 3])
     coef = least_squares(columns, data["y"])
     height = rn.lm("y ~ bs(u, knots = c(1, 2.5))", data).predict({"u": [at]}).iloc[0]
     betas = {rf"\beta_{j}": coef[j] for j in range(4)}
-    bends = {r"\theta_k": coef[4:], r"(x - \xi_k)_+": np.maximum(at - knots, 0), "K": 2}
+    bends = {r"\theta_k": coef[4:], r"\xi_k": knots, "K": 2}
     eq.holds(betas | bends | {"f(x)": height, "x": at})

@@ -45,12 +45,15 @@ def test_eq_normal(eq):
 
 
 def test_eq_unbiased(eq):
-    eq.holds({"a_i": a, "x_i": x})
+    for weights in (a, c):
+        eq.holds({"a_i": weights, "x_i": x})
 
 
 def test_eq_cross_term(eq):
     names = {"c_i": c, "d_i": a - c, "x_i": x, r"\bar x": x.mean(), "S_{xx}": SXX}
     eq.holds(names, idle=[r"\bar x", "S_{xx}"])
+    # The first step holds for any d, and with this one nothing drops out.
+    eq.holds(names | {"d_i": y}, remarks=["= 0"])
 
 
 def test_eq_gauss_markov(eq):
@@ -74,12 +77,14 @@ def test_eq_information(eq):
     eq.holds(moments | {"I": 12 / (0.3 * 0.7)}, rtol=1e-4)
 
 
-@pytest.mark.parametrize("estimator", [slope, end_points])
-def test_eq_cramer_rao(eq, estimator):
-    information = -hessian(lambda b: stats.norm.logpdf(y, b * (x - x.mean()), 3**0.5).sum(), 1.7)
-    variance = linear_covariance(estimator, np.full(n, 3))
-    # Least squares attains the bound, so allow for the error of the numerical derivative.
-    eq.holds({r"\operatorname{Var}(T)": variance * (1 + 1e-6), "I": information})
+def test_eq_cramer_rao(eq):
+    def loglik(b):
+        return stats.norm.logpdf(y, b * (x - x.mean()), 3**0.5).sum()
+
+    information = -hessian(loglik, 1.7, step=1.0)  # of a parabola, so a long step is exact
+    for estimator in (slope, end_points):  # least squares attains the bound
+        variance = linear_covariance(estimator, np.full(n, 3))
+        eq.holds({r"\operatorname{Var}(T)": variance, "I": information})
 
 
 def test_eq_slope_score(eq):
