@@ -1,8 +1,11 @@
 """Reading what authors save, and saying where it is wrong."""
 
+import os
 import re
+import sys
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import chdir, contextmanager
 from difflib import get_close_matches
 from pathlib import Path
 
@@ -33,6 +36,22 @@ def page_files(folder: Path) -> dict[str, Path]:
 
 def shown_path(path: Path) -> str:
     return (path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path).as_posix()
+
+
+@contextmanager
+def inside(folder: Path) -> Iterator[None]:
+    """Let an author's code read and import what lies beside it, and leave no bytecode there."""
+    before = sys.path[:], sys.dont_write_bytecode
+    sys.path.insert(0, str(folder))
+    sys.dont_write_bytecode = True
+    try:
+        with chdir(folder):
+            yield
+    finally:
+        sys.path[:], sys.dont_write_bytecode = before
+        for name, module in list(sys.modules.items()):  # another chapter may use the same name
+            if (getattr(module, "__file__", None) or "").startswith(f"{folder}{os.sep}"):
+                del sys.modules[name]
 
 
 def read_text(path: Path) -> str:

@@ -3,15 +3,13 @@
 import ast
 import io
 import json
-import os
 import random
 import re
-import sys
 import textwrap
 import traceback
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout
 from typing import Any
 
 import matplotlib.pyplot as plt
@@ -20,7 +18,7 @@ import pandas as pd
 from matplotlib.artist import Artist
 
 from regnotes_site.common.cache import digest
-from regnotes_site.common.files import BookError
+from regnotes_site.common.files import BookError, inside
 from regnotes_site.examples import charts, columns, figures, values
 from regnotes_site.examples.cells import Cell, Displayed, Job, Result, Run
 from regnotes_site.examples.labels import Translator
@@ -39,9 +37,8 @@ class Session:
         self.namespace: dict[str, Any] = {"__name__": "__main__", "__file__": str(job.path)}
         self.seen: dict[str, Any] = {}
         self.frames: dict[str, list[pd.DataFrame]] = {}  # as each runnable cell found them
-        os.chdir(job.path.parent)
-        sys.path.insert(0, str(job.path.parent))
-        sys.dont_write_bytecode = True  # a build leaves nothing in docs/
+        self.folder = ExitStack()  # never closed: the process ends with the example
+        self.folder.enter_context(inside(job.path.parent))
         figures.use_book_style()
         pd.set_option("display.width", 80, "display.max_columns", 20)
         _fix_seeds()

@@ -1,19 +1,15 @@
 """Choosing the problems, and drawing and filling each student's variants of them."""
 
 import json
-import os
 import re
 import runpy
-import sys
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import chdir, contextmanager
 from dataclasses import dataclass, field
-from pathlib import Path
 
 from regnotes_site.common.cache import Cache
-from regnotes_site.common.files import BookError, unknown
+from regnotes_site.common.files import BookError, inside, unknown
 from regnotes_site.common.settings import Settings
 from regnotes_site.examples.cells import GENERATORS
 from regnotes_site.examples.variants import Generator, answers, draw, generators, site_variants
@@ -73,7 +69,7 @@ def fill_sheets(
     identities = _identities(students)
     filled: dict[tuple[Source, Landmark], list[Filled]] = {}
     for page in dict.fromkeys(page for page, _ in chosen):
-        with _inside(page.path.parent):
+        with inside(page.path.parent):
             found = generators(runpy.run_path(str(page.path.with_name(GENERATORS))))
             for mark in (mark for its_page, mark in chosen if its_page == page):
                 seeds = [repr([assignment, mark.id, page.folder, who]) for who in identities]
@@ -106,22 +102,6 @@ def _fill(
             "solution": problem.solution,
         }
         yield Filled(page, problem, {key: in_pieces(renderer, text) for key, text in parts.items()})
-
-
-@contextmanager
-def _inside(folder: Path) -> Iterator[None]:
-    """As in a build, a generator reads and imports what lies beside it, and leaves nothing."""
-    before, sys.dont_write_bytecode = sys.dont_write_bytecode, True
-    sys.path.insert(0, str(folder))
-    try:
-        with chdir(folder):
-            yield
-    finally:
-        sys.path.remove(str(folder))
-        sys.dont_write_bytecode = before
-        for name, module in list(sys.modules.items()):  # another chapter may use the same name
-            if (getattr(module, "__file__", None) or "").startswith(f"{folder}{os.sep}"):
-                del sys.modules[name]
 
 
 def _identities(students: Sequence[Student]) -> list[str]:
