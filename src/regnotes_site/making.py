@@ -6,7 +6,7 @@ import re
 import uuid
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import Any
@@ -87,7 +87,7 @@ def _practice(given: Inputs, book: Book) -> Practice:
 
 def make_pages(wanted: Sequence[Inputs], book: Book, store: Cache) -> Iterator[Page | BookError]:
     """A page for each, or the fault that prevents it."""
-    settings, outline = book.settings, _Outline(book)
+    settings, outline = book.settings, _outline(book)
     # An extension may read files that we know nothing of, so its pages last only for this process.
     lasting = settings.markdown_extensions.keys() <= {"toc", "tables"}
     shared = digest(_code_digest(), settings, lasting or THIS_PROCESS)
@@ -139,22 +139,20 @@ def _attempt(task: Task, book: Book | None = None) -> Any:
         return error
 
 
+@dataclass(frozen=True)
 class _Outline:
     """All that a page can learn about the others. Equal outlines answer alike."""
 
-    def __init__(self, book: Book) -> None:
-        self.book = book
-        pages = [
-            (s.url, s.title, s.description, s.landmarks, [other.kind for other in s.companions])
-            for s in book.sources
-        ]
-        self.whole = digest(book.terms, pages)
+    whole: str
+    book: Book = field(compare=False)
 
-    def __hash__(self) -> int:
-        return hash(self.whole)
 
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Outline) and self.whole == other.whole
+def _outline(book: Book) -> _Outline:
+    pages = [
+        (s.url, s.title, s.description, s.landmarks, [other.kind for other in s.companions])
+        for s in book.sources
+    ]
+    return _Outline(digest(book.terms, pages), book)
 
 
 @lru_cache(maxsize=500)

@@ -97,6 +97,7 @@ class Job:
     cells: list[Cell]
     catalogue: dict[str, str]
     time_limit: float
+    package: str = ""  # the digest of regnotes, as it is on disk
     lang: str = "en"
     jupyter: bool = False
     english: dict[str, Result] = field(default_factory=dict)  # given if this is for a Korean page

@@ -99,6 +99,12 @@ def _check_legible(figure: Figure, texts: list[Text]) -> None:
 
 
 def _svg(figure: Figure) -> bytes:
+    # Left to itself, savefig would lay the figure out by drawing all of it an extra time.
+    if engine := figure.get_layout_engine():
+        figure.set_dpi(72)  # as in any SVG
+        engine.execute(figure)
+        with plt.rc_context({"figure.constrained_layout.use": False, "figure.autolayout": False}):
+            figure.set_layout_engine(None)
     file = io.BytesIO()
     figure.savefig(file, format="svg", metadata={"Date": None, "Creator": None})
     # A hundredth of a point is finer than any screen, and more digits are a quarter of the file.

@@ -9,12 +9,15 @@ import os
 import pickle
 import tempfile
 import warnings
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from regnotes_site.common.files import BookError
 from regnotes_site.examples.cells import Cell, Displayed, Job, Result, Run
 from regnotes_site.examples.execute import Session
+
+Plan = list[tuple[str, str, list[str]]]  # the id, source and tags of each cell to execute
 
 
 class Observer:
@@ -37,8 +40,28 @@ class Observer:
         self.file.write_bytes(pickle.dumps(self.session.run))
 
 
-def executed(plan: list[tuple[str, str, list[str]]], folder: Path) -> Any:
-    """mkdocs-jupyter's page, parsed, for code cells with these ids, sources and tags."""
+def executed(job: Job, plan: Callable[[list[Cell], Path], Plan]) -> tuple[Run, Any, str]:
+    """The run that the kernel left in the job's file, then the page or else what stopped it."""
+    from nbclient.exceptions import CellExecutionError, DeadKernelError
+
+    page, cause = None, ""
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder, "job")
+        file.write_bytes(pickle.dumps(job))
+        try:
+            page = _rendered(plan(job.cells, file), Path(folder))
+        except CellExecutionError as error:
+            cause = f"{error.ename}: {error.evalue}"
+        except DeadKernelError:
+            cause = "it crashed Python"
+        run = pickle.loads(file.read_bytes())
+    if not isinstance(run, Run):
+        raise RuntimeError(f"Jupyter's kernel could not start the run: {cause}")
+    return run, page, cause
+
+
+def _rendered(plan: Plan, folder: Path) -> Any:
+    """mkdocs-jupyter's page, parsed."""
     # Imported here because they take a second, and only notebooks need them.
     import nbformat
     from bs4 import BeautifulSoup
@@ -69,20 +92,10 @@ def executed(plan: list[tuple[str, str, list[str]]], folder: Path) -> Any:
 
 
 def run_notebook(job: Job) -> Run:
-    from nbclient.exceptions import CellExecutionError
-
-    with tempfile.TemporaryDirectory() as folder:
-        file = Path(folder, "job")
-        file.write_bytes(pickle.dumps(job))
-        try:
-            page = executed(_plan(job.cells, file), Path(folder))
-        except CellExecutionError as error:
-            run = saved_run(file)
-            cause = f"in cell {job.cells[len(run.results)].name!r}: {error.ename}: {error.evalue}"
-            run.error = BookError(job.path, 0, cause)
-            return run
-        run = saved_run(file)
-
+    run, page, cause = executed(job, _plan)
+    if cause:
+        run.error = BookError(job.path, 0, f"in cell {job.cells[len(run.results)].name!r}: {cause}")
+        return run
     for element in page(["style", "script"]):
         element.decompose()
     for index, result in enumerate(run.results.values()):
@@ -96,17 +109,11 @@ def run_notebook(job: Job) -> Run:
     return run
 
 
-def saved_run(file: Path) -> Run:
-    run: Run = pickle.loads(file.read_bytes())
-    return run
-
-
-def _plan(cells: list[Cell], file: Path) -> list[tuple[str, str, list[str]]]:
-    """The id, source and tags of each cell to execute."""
+def _plan(cells: list[Cell], file: Path) -> Plan:
     start = (
         f"%xmode Minimal\nimport {__name__} as _labs\n_lab = _labs.Observer({str(file)!r}, vars())"
     )
-    plan: list[tuple[str, str, list[str]]] = [("start", start, [])]
+    plan: Plan = [("start", start, [])]
     for index, cell in enumerate(cells):
         plan.append((str(index), cell.source, ["raises-exception"] if cell.expects else []))
         plan.append((f"keep-{index}", f"_lab.keep({index})", []))

@@ -2,7 +2,6 @@
 
 import pickle
 import re
-import tempfile
 import warnings
 from dataclasses import replace
 from pathlib import Path
@@ -14,7 +13,7 @@ from matplotlib import font_manager
 from regnotes_site.common.files import BookError
 from regnotes_site.examples.cells import Cell, Displayed, Job, Result, Run
 from regnotes_site.examples.execute import Session
-from regnotes_site.examples.notebook import executed, saved_run
+from regnotes_site.examples.notebook import Plan, executed
 
 # A notebook names the Hangul font of its author's machine, which the build's may lack.
 HANGUL_FONTS = ("Malgun Gothic", "AppleGothic", "NanumGothic", "NanumBarunGothic", "Noto Sans KR")
@@ -48,23 +47,10 @@ class Observer:
 
 
 def run_page(job: Job) -> Run:
-    from nbclient.exceptions import CellExecutionError, DeadKernelError
-
-    with tempfile.TemporaryDirectory() as folder:
-        file = Path(folder, "job")
-        file.write_bytes(pickle.dumps(job))
-        try:
-            page = executed(_plan(job.cells, file), Path(folder))
-        except (CellExecutionError, DeadKernelError) as error:
-            run = saved_run(file)
-            if not getattr(run, "results", None):  # the fault is not the notebook's
-                raise
-            crashed = isinstance(error, DeadKernelError)
-            cause = "it crashed Python" if crashed else f"{error.ename}: {error.evalue}"  # type: ignore[union-attr]
-            run.error = _fault(job, [*run.results.values()][-1].cell, cause)
-            return run
-        run = saved_run(file)
-
+    run, page, cause = executed(job, _plan)
+    if cause:
+        run.error = _fault(job, job.cells[max(len(run.results) - 1, 0)], cause)
+        return run
     for name, result in run.results.items():
         for output in page.select(f'[id="cell-id={name}"] .jp-OutputArea-output'):
             if glyph := re.search(r"Glyph \d+ .* missing from font.*", output.text):
@@ -74,7 +60,7 @@ def run_page(job: Job) -> Run:
     return run
 
 
-def _plan(cells: list[Cell], file: Path) -> list[tuple[str, str, list[str]]]:
+def _plan(cells: list[Cell], file: Path) -> Plan:
     start = (
         f"import {__name__} as _page\n_page.Observer({str(file)!r}, get_ipython())\n"
         "%xmode Minimal\n%matplotlib inline\n%config InlineBackend.figure_format = 'retina'"

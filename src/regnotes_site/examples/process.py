@@ -6,7 +6,6 @@ import os
 from multiprocessing.connection import Connection
 
 import altair  # noqa: F401
-import lark  # noqa: F401
 import scipy.linalg
 import scipy.optimize
 import scipy.stats  # noqa: F401
@@ -17,8 +16,10 @@ from regnotes_site.examples.cells import GENERATORS, Job
 from regnotes_site.examples.execute import Session
 from regnotes_site.examples.notebook import run_notebook
 from regnotes_site.examples.notebook_page import run_page
+from regnotes_site.examples.preload import preload, unload
 
 figures.warm_up()
+PRELOADED = preload()
 gc.freeze()  # or each example's collector would go through the libraries' objects, and copy them
 
 
@@ -31,13 +32,19 @@ def work(pipe: Connection, job: Job) -> None:
     if job.jupyter:
         pipe.send(run_page(job) if job.path.name in NOTEBOOK_NAMES else run_notebook(job))
         return
+    if job.package and job.package == PRELOADED:
+        from regnotes import set_language
+
+        set_language(job.lang)
+    else:
+        unload()
     session = Session(job)
     try:
         for cell in job.cells:
             pipe.send(cell)
             session.execute(cell)
         if job.path.name == GENERATORS:
-            # This imports regnotes, which each run has to load anew, in its own language.
+            # This imports regnotes, which may have been edited since this module was loaded.
             from regnotes_site.examples import variants
 
             with session.blamed_on(job.cells[0]):

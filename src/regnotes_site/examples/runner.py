@@ -25,6 +25,7 @@ from regnotes_site.common.paths import PACKAGE, SITE_PACKAGE, STYLE
 from regnotes_site.examples import korean
 from regnotes_site.examples.cells import GENERATORS, Cell, Job, Result, Run, read_cells
 from regnotes_site.examples.labels import Translator, read_catalogue
+from regnotes_site.examples.preload import package_digest
 
 TIME_LIMIT = 120  # seconds for one example
 JUPYTER_ONLY = re.compile(r"(?m)(?:^|=)\s*[%!]|\bdisplay\(|[Ii][Pp]ython|\bawait\b|;\s*\Z")
@@ -38,7 +39,7 @@ def run_examples(
 
     A run whose reading could not be seen is reused only within one `edit` of a served book.
     """
-    catalogue, code = read_catalogue(docs), _code_digest()
+    catalogue, package = read_catalogue(docs), package_digest()
     edit = edit or uuid.uuid4().hex
     vendor.installed()
     turns = {path.parent: Lock() for path in paths}  # a page's notebooks may write the same file
@@ -51,19 +52,19 @@ def run_examples(
             return Run(path, error=error)
         if not cells and path.name in NOTEBOOK_NAMES:
             return Run(path)  # with no code, it needs no kernel
-        key = digest(code, path, path.resolve(), cells)
+        key = digest(package, tools_digest(), path, path.resolve(), cells)
         known: Run | None = cache.get(name, key) or cache.get(name, key + edit)
         if known and known.reads.unchanged() and _same_labels(known, catalogue):
             return known
-        _compile_package(code)
-        job = Job(path, cells, catalogue, time_limit)
+        _compile_package(package)
+        job = Job(path, cells, catalogue, time_limit, package)
         if path.name in NOTEBOOK_NAMES:
             with turns[path.parent]:
                 run = _in_own_process(replace(job, lang=path.suffixes[0][1:], jupyter=True))
         else:
             run = _in_both_languages(job)
         run.id = uuid.uuid4().hex
-        if not run.error and code == _code_digest():  # not edited meanwhile
+        if not run.error and package == package_digest():  # not edited meanwhile
             cache.put(name, key + edit if run.reads.invisible else key, run)
         return run
 
@@ -82,10 +83,6 @@ def _compile_package(version: str) -> None:
 
 def _same_labels(run: Run, catalogue: dict[str, str]) -> bool:
     return all(catalogue.get(english) == then for english, then in run.labels_used.items())
-
-
-def _code_digest() -> str:
-    return digest(digest_files([*PACKAGE.rglob("*.py"), *PACKAGE.rglob("*.toml")]), tools_digest())
 
 
 @cache
