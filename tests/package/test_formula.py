@@ -12,7 +12,9 @@ from hypothesis import strategies as st
 from regnotes import formula as language
 from regnotes.design.build import build_design
 from regnotes.errors import RegnotesError
+from regnotes.formula import grammar
 from regnotes.formula.functions import FUNCTIONS
+from regnotes.formula.parse import parse_formula
 
 DATA = pd.DataFrame(
     {
@@ -183,3 +185,24 @@ def test_random_formulas_fail_only_with_our_error():
 @given(st.text() | st.text("xzg1.~+-*:^()`'%=, 키").map("y ~ {}".format))
 def test_any_text_fails_only_with_our_error(text):
     survives(text)
+
+
+@settings(derandomize=True, max_examples=300, deadline=None)
+@given(
+    st.lists(
+        st.sampled_from(["a", "키", "x.1", "_b", "T", "TRUE", "1", "1e5", ".", ".x", "", "a b"]),
+        min_size=2,
+        max_size=4,
+    ),
+    st.sampled_from(["", " ", "\n", "\u3000"]),
+    st.integers(1, 3),
+)
+def test_a_plain_sum_is_read_as_the_grammar_reads_it(names, space, left):
+    text = "~".join(f"{space}+{space}".join(side) for side in (names[:left], names[left:])) + space
+    try:
+        expected = grammar.read(text, "formula")
+    except RegnotesError:
+        with pytest.raises(RegnotesError):
+            parse_formula(text)
+    else:
+        assert parse_formula(text) == expected

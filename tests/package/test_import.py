@@ -24,7 +24,7 @@ def test_a_fit_loads_no_other_model_and_leaves_the_collector_as_it_was(setting):
         gc.{setting}()
         before = gc.isenabled(), gc.get_freeze_count() > 0
         import regnotes as rn
-        rn.lm(x=[0, 1, 2], y=[1, 4, 4]).summary()
+        rn.lm("y ~ x", dict(x=[0, 1, 2], y=[1, 4, 4])).summary()
         assert before == (gc.isenabled(), gc.get_freeze_count() > 0)
-        assert "regnotes.models.glm" not in sys.modules"""
+        assert not sys.modules.keys() & ["regnotes.models.glm", "regnotes.solvers.newton", "lark"]"""
     subprocess.run([sys.executable, "-c", code], check=True)

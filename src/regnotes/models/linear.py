@@ -24,7 +24,6 @@ from regnotes.models.standard_errors import StandardErrors, choose_errors
 from regnotes.models.submodel import Submodel
 from regnotes.slips import explains_r_arguments
 from regnotes.solvers.covariance import wald
-from regnotes.solvers.fast.replicates import many_least_squares
 from regnotes.solvers.fast.threads import one_thread
 from regnotes.solvers.least_squares import least_squares
 from regnotes.tables import numbers
@@ -284,6 +283,8 @@ class LinearFit(LikelihoodFit):
         >>> fit.refit([[1, 4, 4], [2, 8, 8]]).coef.round(6).to_numpy().tolist()
         [[1.5, 1.5], [3.0, 3.0]]
         """
+        from regnotes.solvers.fast.replicates import many_least_squares  # loads the GLM solvers
+
         values = checked_responses(responses, self.nobs)
         if self._errors.robust:
             return self._refit_singly(values)
