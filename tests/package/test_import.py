@@ -26,5 +26,6 @@ def test_a_fit_loads_no_other_model_and_leaves_the_collector_as_it_was(setting):
         import regnotes as rn
         rn.lm("y ~ x", dict(x=[0, 1, 2], y=[1, 4, 4])).summary()
         assert before == (gc.isenabled(), gc.get_freeze_count() > 0)
-        assert not sys.modules.keys() & ["regnotes.models.glm", "regnotes.solvers.newton", "lark"]"""
+        unused = {{"regnotes.models.glm", "regnotes.solvers.newton", "lark"}}
+        assert unused.isdisjoint(sys.modules)"""
     subprocess.run([sys.executable, "-c", code], check=True)
