@@ -5,8 +5,10 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 from scipy.optimize import linprog
+from scipy.special import softmax
 
 import regnotes as rn
+from regnotes.solvers.multinomial import Multinomial
 from tests.package.rscript import json_from_r
 
 CASES = {
@@ -241,3 +243,15 @@ def test_a_huge_predictor_that_agrees_with_the_rest_changes_nothing(huge):
         y = np.digitize(x @ [3, 1] + rng.logistic(size=60), [-1, 1])
         fit = rn.polr(x=[*x, [huge, 0]], y=[*y, 2])
         np.testing.assert_allclose(fit.coef, rn.polr(x=x, y=y).coef, rtol=1e-6)
+
+
+@pytest.mark.parametrize("largest", [1, 79, 81, 1000])
+def test_the_softmax_and_its_rough_score_on_both_sides_of_overflow(largest):
+    rng = np.random.default_rng(largest)
+    z, gamma = rng.normal(size=(30_000, 3)), rng.normal(size=(4, 3))
+    gamma *= largest / (gamma @ z.T).max()
+    likelihood = Multinomial(z, rng.integers(5, size=len(z)), 5, rng.random(len(z)))
+    expected = softmax(np.vstack([np.zeros(3), gamma]) @ z.T, axis=0)
+    assert_allclose(likelihood.probabilities(gamma.ravel()), expected, 1e-11, 1e-300)
+    score = likelihood.score(gamma.ravel())
+    assert_allclose(likelihood.rough_score(gamma.ravel()), score, 0, 1e-6 * np.abs(score).max())

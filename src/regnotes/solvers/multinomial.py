@@ -1,7 +1,7 @@
 """The multinomial logit: log(pₖ / p₀) = z'γₖ for each level k but the first."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
@@ -9,6 +9,8 @@ import numpy as np
 from regnotes.arrays import Array, Positions, blocks, weigh
 from regnotes.solvers.categories import Categories
 from regnotes.solvers.fast.blocks import many_grams, summed_over_blocks
+
+SAFE_ETA = 80  # even float32 holds the sum of 50 such odds
 
 
 @dataclass(frozen=True)
@@ -26,7 +28,7 @@ class Multinomial(Categories):
     @summed_over_blocks
     def value(self, gamma: Array) -> float:
         """Σ w log p, for the level observed in each row."""
-        eta = self._eta(gamma)
+        eta = _less_largest(self._eta(gamma))
         logs = eta[self.y, np.arange(len(self.y))] - np.log(np.exp(eta).sum(axis=0))
         return float(weigh(logs, self.weights).sum())
 
@@ -41,11 +43,9 @@ class Multinomial(Categories):
             len(gamma), -1
         )
 
-    @summed_over_blocks
     def rough_score(self, gamma: Array) -> Array:
-        """In float32: without AVX-512, NumPy's exp is fast only for that type."""
-        single: Any = self._eta(gamma).astype(np.float32)
-        return self._score(_softmax(single))
+        """Z'observed − Z'fitted, of which only the second changes."""
+        return self._observed - self._rough_fitted(gamma)
 
     @summed_over_blocks
     def derivatives(self, gamma: Array) -> tuple[Array, Array]:
@@ -83,7 +83,7 @@ class Multinomial(Categories):
 
     def log_pulls(self, gamma: Array) -> tuple[Array, Array]:
         """g is the probability of the observed level's rival, and h the product of the pair's."""
-        eta, (first, second) = self._eta(gamma), _pairs(self.levels)
+        eta, (first, second) = _less_largest(self._eta(gamma)), _pairs(self.levels)
         logs = eta - np.log(np.exp(eta).sum(axis=0))
         observed = [self.y == first[:, None], self.y == second[:, None]]
         pulls = (
@@ -93,13 +93,25 @@ class Multinomial(Categories):
         weights = 0 if self.weights is None else np.log(self.weights)
         return (pulls[0] + weights).ravel(), (pulls[1] + weights).ravel()
 
+    @cached_property
+    def _observed(self) -> Array:
+        return self._totals_of(self.y == np.arange(1, self.levels)[:, None])
+
+    @summed_over_blocks
+    def _rough_fitted(self, gamma: Array) -> Array:
+        """In float32: without AVX-512, NumPy's exp is fast only for that type."""
+        single: Any = self._eta(gamma).astype(np.float32)
+        return self._totals_of(_softmax(single)[1:])
+
+    def _totals_of(self, shares: Any) -> Array:
+        return (weigh(shares.astype(np.float64), self.weights) @ self.z).ravel()
+
     def _eta(self, gamma: Array) -> Array:
-        """The linear predictors, less each row's largest, so that none overflows."""
+        """The linear predictors, of which the first is 0."""
         eta = np.zeros((self.levels, len(self.z)))
         np.matmul(gamma.reshape(self.levels - 1, -1), self.z.T, out=eta[1:])
         if self.offset is not None:
             eta[1:] += self.offset
-        eta -= eta.max(axis=0)
         return eta
 
     def _score(self, p: Array) -> Array:
@@ -113,10 +125,21 @@ class Multinomial(Categories):
         return weigh(p[1:], self.weights)
 
 
+def _less_largest(eta: Array) -> Array:
+    """The same log-odds, with none that can overflow."""
+    eta -= eta.max(axis=0)
+    return eta
+
+
 def _softmax(eta: Array) -> Array:
-    odds = np.exp(eta, out=eta)
-    odds *= 1 / odds.sum(axis=0)
-    return odds
+    """This writes over `eta`."""
+    if eta[1:].max(initial=0) < SAFE_ETA:  # the usual case, with one exp fewer in each row
+        eta[0] = 1
+        np.exp(eta[1:], out=eta[1:])
+    else:
+        np.exp(_less_largest(eta), out=eta)
+    eta *= 1 / eta.sum(axis=0)
+    return eta
 
 
 @cache
