@@ -84,3 +84,43 @@ def test_a_weighted_multinomial_of_many_levels_is_that_of_its_table():
     table = rows.groupby(["x", "y"], as_index=False).sum()
     long, short = (rn.multinom("y ~ x", data, "w") for data in (rows, table))
     assert_allclose(long.tidy(), short.tidy(), atol=1e-8)
+
+
+def survey(origin):
+    rng, n = np.random.default_rng(5), 8000
+    data = pd.DataFrame({"t": rng.integers(6, size=n), "a": rng.normal(size=n)})
+    eta = 0.2 * data["t"] + data["a"] / 2
+    return data.assign(
+        year=data["t"] + origin,
+        y=eta + rng.normal(size=n),
+        event=eta > rng.logistic(size=n),
+        count=rng.poisson(np.exp(eta)),
+        w=rng.exponential(size=n),
+    )
+
+
+@pytest.mark.parametrize("origin", [2015, -50_000, 10**7])
+@pytest.mark.parametrize(
+    ("model", "response", "options"),
+    [
+        (rn.lm, "y", {}),
+        (rn.lm, "y", {"weights": "w", "vcov": "HC3"}),
+        (rn.rq, "y", {}),
+        (rn.glm, "event", {"family": "binomial"}),
+        (rn.glm, "count", {"family": "poisson"}),
+    ],
+)
+def test_a_distant_origin_changes_only_the_intercept(origin, model, response, options):
+    data = survey(origin)
+    far, near = (model(f"{response} ~ a + {time}", data, **options) for time in ("year", "t"))
+    assert (far._basis.z[:, 1] == data["a"]).all() == (abs(origin) < 10**7)  # centring, or QR
+    assert_allclose(far.coef, near.coef - [origin * near.coef["t"], 0, 0], rtol=1e-11)
+    assert_allclose(far.se[1:], near.se[1:], rtol=1e-8 if model is rn.glm else 1e-11)
+    assert_allclose(far.predict(data[:9], "confidence"), near.predict(data[:9], "confidence"), 1e-8)
+
+
+def test_centring_does_not_pass_off_rounding_as_a_predictor():
+    data = survey(2015)
+    for column in "I((a + 1000) - a)", "I(year - t + 1e-13 * a)", "I(year / 3)":
+        with pytest.raises(rn.DependentColumnsError):
+            rn.lm(f"y ~ year + {column}", data)

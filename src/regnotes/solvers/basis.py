@@ -2,7 +2,8 @@
 
 Forming X'X squares the condition number of X. That is harmless when the columns are far from
 dependent, and then X is used as it is. Otherwise a QR decomposition gives Z = XT, with the same
-column space and nearly orthonormal columns. Every solver works on Z and maps its answer back by T.
+column space and nearly orthonormal columns; on many rows, centring is tried first. Every solver
+works on Z and maps its answer back by T.
 """
 
 from collections.abc import Sequence
@@ -15,9 +16,15 @@ from regnotes.arrays import Array, blocks, weigh
 from regnotes.errors import DependentColumnsError, RegnotesError
 from regnotes.messages import say
 from regnotes.solvers.fast.blocks import gram
-from regnotes.solvers.fast.precision import precise_product, relative_rounding, tolerated_loss
+from regnotes.solvers.fast.precision import (
+    LARGE,
+    precise_product,
+    relative_rounding,
+    tolerated_loss,
+)
 
 DEPENDENT = 1e-14  # columns that agree this closely differ only by rounding
+DISTINCT = 1e-5  # columns that differ by more than this do not owe it to rounding
 MAGNITUDE = 1e140  # squares of larger numbers, or of smaller than its inverse, leave float64
 _quiet_gram = np.errstate(over="ignore", invalid="ignore")(gram)  # `make_basis` reports overflow
 
@@ -73,10 +80,12 @@ def make_basis(x: Array, weights: Array | None = None, names: Sequence[str] = ()
         if squares[j] == 0 and not x[:, j].any():
             raise DependentColumnsError(say("solvers.zero_column", name=name))
         check_magnitude(squares[j], name)
+    if x.size >= LARGE and (basis := _centred(x, weights, matrix)):
+        return basis
     lengths = np.sqrt(squares)
     r = triangular_factor(x, weights) / lengths
     smallest = np.linalg.svd(r, compute_uv=False)[-1]
-    if names and DEPENDENT < smallest < 1e-5:  # measure each column against its own rounding
+    if names and DEPENDENT < smallest < DISTINCT:  # measure each column against its own rounding
         blurred = r * DEPENDENT / np.maximum(relative_rounding(x), DEPENDENT)
         smallest = np.linalg.svd(blurred, compute_uv=False)[-1]
     if smallest > DEPENDENT:
@@ -87,6 +96,22 @@ def make_basis(x: Array, weights: Array | None = None, names: Sequence[str] = ()
             return Basis(z, root, transform)
     involved = ", ".join(f"'{labels[j]}'" for j in dependent_columns(r))
     raise DependentColumnsError(say("solvers.dependent", names=involved))
+
+
+def _centred(x: Array, weights: Array | None, matrix: Array) -> Basis | None:
+    """Z with columns such as a year taken about their means, if X'WX shows that this is enough."""
+    if inverse_root(matrix, DISTINCT**-2) is None or not (x[:, 0] == 1).all():
+        return None
+    means = matrix[0] / matrix[0, 0]
+    shifts = np.where(means * matrix[0] > 0.9 * matrix.diagonal(), means, 0)
+    shifts[0] = 0
+    transform, limit = np.eye(len(shifts)), 100 * len(shifts)
+    transform[0] -= shifts
+    if inverse_root(transform.T @ matrix @ transform, limit) is None:
+        return None
+    z = x - shifts
+    root = inverse_root(gram(z, weights), limit)
+    return None if root is None else Basis(z, root, transform)
 
 
 def covariance_root(x: Array, weights: Array | None) -> Array:

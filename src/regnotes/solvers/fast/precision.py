@@ -7,6 +7,7 @@ from regnotes.arrays import Array, blocks
 from regnotes.solvers.fast.blocks import median
 
 EPS = float(np.finfo(np.float64).eps)
+LARGE = 20_000  # cells: from here on, extra precision takes a time that matters
 
 
 def tolerated_loss(x: Array) -> float:
@@ -15,7 +16,7 @@ def tolerated_loss(x: Array) -> float:
     Small problems keep 13 of float64's 16 digits, because that costs next to nothing; large
     ones keep 10 in the standard errors, and refinement restores the coefficients.
     """
-    return 1e3 if x.size < 20_000 else 1e6
+    return 1e3 if x.size < LARGE else 1e6
 
 
 def rounding_of(y: Array) -> float:
