@@ -9,12 +9,12 @@ import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
-from scipy import stats
+from scipy import special, stats
 
 import regnotes as rn
 from regnotes.solvers.families import Binomial, Family, NegativeBinomial, Poisson
 from regnotes.solvers.fast import warm_start
-from regnotes.solvers.links import Log
+from regnotes.solvers.links import Log, Probit
 from regnotes.solvers.newton import newton
 
 R = json.loads(Path(__file__).with_name("glm_reference.json").read_text(encoding="utf-8"))
@@ -80,6 +80,13 @@ def test_a_family_s_parts_agree_with_each_other(family, at):
     expected = type(family)(**vars(family) | {"y": mean}).derivatives(eta)[1]
     assert_allclose(family.information(eta), expected)
     assert not family.canonical or np.allclose(curvature, expected)
+
+
+def test_the_probit_s_slopes_keep_their_digits_in_both_tails():
+    eta = np.r_[np.linspace(-12, 12, 241), -30, 30, -1e6, 1e6, -1e200, 1e200]
+    exact = np.sqrt(2 / np.pi) / special.erfcx(-eta / np.sqrt(2))
+    assert_allclose(Probit().derivatives(np.ones(1), eta)[0], exact, rtol=1e-12)
+    assert_allclose(Probit().derivatives(np.zeros(1), -eta)[0], -exact, rtol=1e-12)
 
 
 def test_a_new_family_with_the_log_link_is_not_taken_for_poisson():

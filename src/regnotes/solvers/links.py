@@ -129,17 +129,27 @@ class Probit(ProbabilityLink):
         return y * special.log_ndtr(eta) + (1 - y) * special.log_ndtr(-eta)
 
     def derivatives(self, y: Array, eta: Array) -> tuple[Array, Array]:
-        up, down = self._mills(eta), self._mills(-eta)
+        up, down = self._mills(eta)
         curvature = y * up * (up + eta) + (1 - y) * down * (down - eta)
         return y * up - (1 - y) * down, curvature.clip(0, 1)
 
     def information(self, eta: Array) -> Array:
-        return self._mills(eta) * self._mills(-eta)
+        up, down = self._mills(eta)
+        return up * down
 
-    def _mills(self, eta: Array) -> Array:
-        """φ(η)/Φ(η), the slope of log Φ."""
-        ratio: Array = np.sqrt(2 / np.pi) / special.erfcx(-eta / np.sqrt(2))
-        return ratio
+    def rough_slope(self, y: Array, eta: Array) -> Array:
+        up, down = self._mills(eta)
+        return y * (up + down) - down
+
+    def _mills(self, eta: Array) -> tuple[Array, Array]:
+        """φ(η)/Φ(η) and φ(η)/Φ(−η), the slopes of log π and of −log(1 − π)."""
+        size = np.abs(eta)
+        density, tail = self.slope(np.minimum(size, 40)), special.ndtr(-size)
+        small, large = density / (1 - tail), density / np.maximum(tail, 1e-7)
+        if np.count_nonzero(far := size > 5):  # erfcx is slower, but holds where the tail vanishes
+            large[far] = math.sqrt(2 / math.pi) / special.erfcx(size[far] / math.sqrt(2))
+        below = eta < 0
+        return np.where(below, large, small), np.where(below, small, large)
 
 
 class ComplementaryLogLog(ProbabilityLink):
