@@ -48,7 +48,7 @@ def many_likelihoods(
     start, p = np.linalg.solve(root, original.gamma).astype(np.float64), len(root)
     gamma, covariance = np.full((count, p), np.nan), np.full((count, p, p), np.nan)
     deviance, eta = np.empty(count), Likelihood(z, family, offset).eta
-    for rows in blocks(count, len(z) // 2):
+    for rows in blocks(count, len(z) // 4):
         part = replace(family, y=family.y[rows])
         left = _together(Likelihood(q, part, offset), start, gamma[rows], covariance[rows])
         gamma[rows], covariance[rows] = gamma[rows] @ root.T, root @ covariance[rows] @ root.T
@@ -87,7 +87,7 @@ def _together(
     for count in range(STEPS):
         slope, weights = family.derivatives(likelihood.eta(gamma))
         hessian = many_grams(z, weights)
-        step = np.linalg.solve(hessian, (slope @ z)[..., None])[..., 0]
+        step = _solve_each(hessian, slope @ z)
         size = reach * np.sqrt(np.einsum("ij,ij->i", step, step))  # no η moves further than this
         gamma += step / np.maximum(size / (4 + count), 1)[:, None]
 
@@ -112,3 +112,17 @@ def _together(
     settled |= np.abs(covariance).max(axis=(1, 2)) < 1e5
     estimate[~settled] = covariance[~settled] = np.nan
     return np.flatnonzero(~settled).tolist()
+
+
+def _solve_each(matrices: Array, right: Array) -> Array:
+    """Solve positive definite systems. Tiny ones are quicker eliminated side by side."""
+    count, p = right.shape
+    if p > 6 or count < 25 * p:
+        return np.asarray(np.linalg.solve(matrices, right[..., None])[..., 0], np.float64)
+    rows = np.empty((p, p + 1, count))
+    rows[:, :p], rows[:, p] = matrices.T, right.T
+    for j in range(p):
+        pivot_row = rows[j, j + 1 :] / rows[j, j]
+        rows[:, j + 1 :] -= rows[:, j, None] * pivot_row
+        rows[j, j + 1 :] = pivot_row
+    return rows[:, p].T
