@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 import pandas as pd
+from scipy.linalg import lapack
 
 from regnotes.arrays import Array
 from regnotes.design.parts import Hierarchy
@@ -64,22 +65,24 @@ def subsets(fit: LinearFit) -> pd.DataFrame:
     )
     bit: dict[str, int] = {}
     rules: list[Rule] = []
-    sizes = {0}
+    sizes = 1  # bit k is set if some model has k columns
     for term in terms:
         bit[term], width = 1 << len(rules), len(design.terms[term])
         rules.append(Rule(sum(bit[other] for other in hierarchy.within[term]), tied=False))
         rules += [Rule(bit[term], tied=True)] * (width - 1)
-        sizes |= {size + width for size in sizes}
-    order = [*(j - first for term in terms for j in design.terms[term]), -1]
-    best = best_subsets(state[np.ix_(order, order)], rules, sorted(sizes - {0}))
+        sizes |= sizes << width
+    order = np.array([j - first for term in terms for j in design.terms[term]] + [-1])
+    wanted = [size for size in range(1, len(order)) if sizes >> size & 1]
+    best = best_subsets(state.take(order, axis=0).take(order, axis=1), rules, wanted)
 
     code = _as_written(design)
+    written = [(code[term], bit[term]) for term in design.terms]
     chosen = [
-        " + ".join(code[t] for t in design.terms if kept & bit[t]) for kept, _ in best.values()
+        " + ".join([text for text, own in written if kept & own]) for kept, _ in best.values()
     ]
-    rss = fit.rss * np.array([each for _, each in best.values()])
-    p, n = np.array([*best]) + first, fit.nobs
-    misfit = n * np.log(rss / fit.rss) - 2 * fit.loglik
+    shares, size = np.array([share for _, share in best.values()]), np.array([*best])
+    rss, p, n = fit.rss * shares, size + float(first), fit.nobs
+    misfit = n * np.log(shares) - 2 * fit.loglik
     columns = {
         "terms": chosen,
         "rss": rss,
@@ -88,7 +91,7 @@ def subsets(fit: LinearFit) -> pd.DataFrame:
         "bic": misfit + math.log(n) * (p + 1),
         "adj_r2": 1 - rss / (n - p) * (n - first) / (fit._explained + fit.rss),
     }
-    return result_table(columns, pd.Index([*best], name="size"))
+    return result_table(columns, pd.Index(size, name="size"))
 
 
 def _full_model(fit: LinearFit) -> Array:
@@ -99,7 +102,7 @@ def _full_model(fit: LinearFit) -> Array:
     state = np.full((len(root) + 1, len(root) + 1), -1.0)
     state[:-1, :-1] = root @ root.T
     state[-1, :-1] = state[:-1, -1] = fit._coef[-fit.df_model :] / lengths / math.sqrt(fit.rss)
-    spread = np.linalg.eigvalsh(state[:-1, :-1])
+    spread = lapack.dsyev(state[:-1, :-1], compute_v=False)[0]
     if spread[0] * MAX_CONDITION < spread[-1]:
         raise RegnotesError(say("selection.subsets_collinear"))
     return state

@@ -1,6 +1,7 @@
 """Least squares on subsets of the columns, without going back to the rows."""
 
 from collections.abc import Sequence
+from itertools import accumulate
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -121,7 +122,7 @@ def _first_columns(state: Array, rules: Sequence[Rule]) -> dict[int, tuple[int, 
     """By size, the columns and the rss of each model that stops at the end of a term."""
     root = lapack.dpotrf(state[-2::-1, -2::-1], lower=True)[0]
     costs = blas.dtrsv(root, state[-1, -2::-1], lower=True) ** 2  # of dropping, last column first
-    rss = (np.append(0, costs.cumsum())[::-1] - state[-1, -1]).tolist()
+    rss = [*accumulate(costs.tolist(), initial=-float(state[-1, -1]))][::-1]
     ends = [size for size in range(1, len(rules)) if not rules[size].tied] + [len(rules)]
     return {size: ((1 << size) - 1, rss[size]) for size in ends}
 
