@@ -32,7 +32,7 @@ from regnotes.models.folds import (
 )
 from regnotes.models.linear import less_offset
 from regnotes.slips import no_inference
-from regnotes.solvers.basis import Basis, check_magnitude
+from regnotes.solvers.basis import Basis, check_magnitude, in_range
 from regnotes.solvers.families import Binomial
 from regnotes.solvers.fast.threads import one_thread
 from regnotes.solvers.links import Logit
@@ -313,9 +313,10 @@ class PenalisedFit(LinearPredictor):
         if not x.shape[1] or len(x) < 2:
             raise RegnotesError(say("selection.nothing_to_shrink", model=self.model))
         squares = np.einsum("ij,ij->j", x, x).tolist()
-        for name, column, size in zip(design.names[self._slopes], x.T, squares, strict=True):
-            if size or column.any():
-                check_magnitude(size, name)
+        if not in_range(squares):
+            for name, column, size in zip(design.names[self._slopes], x.T, squares, strict=True):
+                if column.any():
+                    check_magnitude(size, name)
         if isinstance(self._asked, np.ndarray) and self._asked[-1] == 0:  # is there an estimate?
             basis = checked_basis(design, None, spare_rows=0)
             if self.family == "binomial":

@@ -4,10 +4,12 @@ from abc import ABC, abstractmethod
 from dataclasses import replace
 
 import numpy as np
+from scipy.linalg import blas
 
 from regnotes.arrays import Array, Positions, take_rows
 from regnotes.solvers.families import Family
 from regnotes.solvers.fast.blocks import gram
+from regnotes.solvers.fast.columns import Columns, RoughColumns, suits_float32
 from regnotes.solvers.newton import Likelihood, newton
 from regnotes.solvers.shrinkage import (
     PenalisedLikelihood,
@@ -17,6 +19,7 @@ from regnotes.solvers.shrinkage import (
 
 GRID = 100
 FOLD_TOLERANCE = 2e-4  # in η: far below the standard error of a cross-validated loss
+ROUGH = 1e-3  # a larger penalty dwarfs float32's rounding, if the columns are centred
 CONSTANT = 1e-13  # a variance below this share of the mean square is only rounding
 
 
@@ -84,7 +87,8 @@ class Squares(Problem):
         stacked, owner = np.vstack(parts), np.repeat(range(len(parts)), [*map(len, parts)])
         losses = np.empty((len(penalties), len(parts)))
         for k, part in enumerate(parts):
-            z, y, means, factors = self._standardised(stacked[owner != k])
+            others = take_rows(stacked, np.flatnonzero(owner != k))
+            z, y, means, factors = self._standardised(others)
             new = part[:, 1:] - part[:, :1] * means
             new_z = new[:, :-1] * factors
             if self.lasso:
@@ -108,8 +112,7 @@ class Squares(Problem):
         total = ones @ ones
         squares = np.einsum("ij,ij->j", rest, rest) / total
         means, factors = self._scaling(ones @ rest / total, squares)
-        scaled = np.einsum("i,j->ij", ones, -means)
-        scaled += rest
+        scaled = blas.dger(-1, ones, means, a=rest)  # a copy, less the means
         scaled *= np.append(factors[:-1], 1) / np.sqrt(total)
         return scaled[:, :-1], scaled[:, -1], means, factors[:-1]
 
@@ -139,7 +142,7 @@ class Deviance(Problem):
         losses = np.empty((len(penalties), len(members)))
         for k, rows in enumerate(members):
             path = self._solve(np.delete(np.arange(len(self._x)), rows), penalties, FOLD_TOLERANCE)
-            (family, offset), x = self._part(rows), (self._x[rows] - self.centres).T
+            (family, offset), x = self._part(rows), (take_rows(self._x, rows) - self.centres).T
             for some in np.array_split(np.arange(len(path)), min(len(rows) // 500 + 1, len(path))):
                 eta = path[some, :1] + path[some, 1:] @ x + (0 if offset is None else offset)
                 losses[some, k] = family.deviances(eta).sum(axis=1)
@@ -160,8 +163,8 @@ class Deviance(Problem):
         """The likelihood of the scaled columns, and its maximum with every slope at zero."""
         family, offset = self._part(rows)
         shares = self.weights[rows] / self.weights[rows].sum()
-        z = np.ones((len(rows), self._x.shape[1] + 1), order="F")
-        x = z[:, 1:]
+        z = np.empty((len(rows), self._x.shape[1] + 1), order="F")
+        z[:, 0], x = 1, z[:, 1:]
         self._x.T.take(rows, axis=1, out=x.T, mode="clip")
         x -= self.centres
         means, factors = self._scaling(shares @ x, np.einsum("i,ij,ij->j", shares, x, x))
@@ -183,7 +186,12 @@ class Deviance(Problem):
         if not self.lasso and x.shape[1] > len(x):  # ridge's answer lies in the span of the rows
             turn, r = np.linalg.qr(x.T)
             z = np.column_stack([z[:, :free], r.T])
-        solver = PenalisedLikelihood(z, null.family, null.offset, free, self.lasso)
-        path = solver.path(penalties, start[: z.shape[1]], tolerance)
+        path = np.tile(start[: z.shape[1]], (len(penalties), 1))
+        safe = tolerance >= FOLD_TOLERANCE and self.intercept and suits_float32(z)
+        rough = int(np.count_nonzero(penalties > ROUGH)) if safe else 0
+        for kind, some in (RoughColumns, range(rough)), (Columns, range(rough, len(path))):
+            if some:
+                solver = PenalisedLikelihood(kind(z), null.family, null.offset, free, self.lasso)
+                solver.extend(path, penalties, some, tolerance)
         slopes = path[:, free:] if turn is None else path[:, free:] @ turn.T
         return _unscaled(path[:, :free].sum(axis=1), slopes, means, factors)

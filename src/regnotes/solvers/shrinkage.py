@@ -1,7 +1,6 @@
 """Ridge and lasso estimates on a falling sequence of penalties. The columns are already scaled."""
 
 import math
-from functools import cached_property
 
 import numpy as np
 from scipy.linalg import lapack
@@ -11,14 +10,16 @@ from regnotes.errors import ConvergenceError
 from regnotes.messages import say
 from regnotes.solvers.families import Family
 from regnotes.solvers.fast.blocks import gram, largest
+from regnotes.solvers.fast.columns import Columns
 from regnotes.solvers.fast.forecast import forecast
+from regnotes.solvers.fast.homotopy import lasso_by_bends
 from regnotes.solvers.fast.shifted import shifted_solutions
 
 NUDGE = 1e-12  # on the diagonal, so that dependent columns still give one answer
 SLACK = 1 + 1e-9  # a column enters only if its slope beats the penalty by more than rounding
 MAX_STEPS = 5_000
 DRIFT = 0.3  # in η: past it, the curvature is worked out again
-AHEAD = 24  # penalties at which one set of columns is tried at once
+FEW = 10  # penalties that cost less to solve one by one than to follow the whole path
 
 
 def ridge_least_squares(z: Array, y: Array, penalties: Array, new: Array | None = None) -> Array:
@@ -40,37 +41,22 @@ def _ridge(matrix: Array, right: Array, penalties: Array) -> Array:
 
 def lasso_least_squares(z: Array, y: Array, penalties: Array) -> Array:
     """For each penalty λ, a row b that minimises ½‖y − Zb‖² + λ‖b‖₁."""
-    if z.shape[1] > len(z):
-        return _wide_lasso(z, y, penalties)
-    matrix, right = _nudged(gram(z)), y @ z
-    path, done = np.zeros((len(penalties), len(right))), 0
-    while done < len(penalties):
-        path[done] = b = _lasso(matrix, right, penalties[done], forecast(path, penalties, done))
-        done += 1
-        if len(active := b.nonzero()[0]) == np.count_nonzero(path[done - 2]) > 0:
-            # Until a column enters or leaves, the answer is a straight line in λ.
-            rows, signs, ahead = matrix[active], np.sign(b[active]), penalties[done : done + AHEAD]
-            fall = penalties[done - 1] - ahead
-            trial = b[active] + fall[:, None] * _solve(rows[:, active], signs)
-            slopes = np.abs(right - trial @ rows)
-            slopes[:, active] = 0
-            holds = (slopes.max(axis=1) <= ahead * SLACK) & ((trial * signs).min(axis=1) > 0)
-            count = len(ahead) if holds.all() else int(holds.argmin())
-            path[done : done + count, active] = trial[:count]
-            done += count
-    return path
-
-
-def _wide_lasso(z: Array, y: Array, penalties: Array) -> Array:
-    """Among many columns, work only on those that are near to entering."""
-    path, columns = np.zeros((len(penalties), z.shape[1])), np.arange(1)
-    part = z[:, columns]
+    path = np.zeros((len(penalties), z.shape[1]))
+    known = lasso_by_bends(z, y, penalties) if len(penalties) > FEW else path[:0]
+    path[: len(known)] = known
+    if len(known) == len(path):
+        return path
+    wide, columns = z.shape[1] > len(z), np.arange(z.shape[1])
+    if wide:  # work only on the columns that are near to entering
+        slopes = np.abs((y - z @ path[len(known) - 1]) @ z)
+        columns = columns[slopes >= 0.8 * slopes.max()]
+    part = z[:, columns] if wide else z
     matrix, right = _nudged(gram(part)), y @ part
-    for k, penalty in enumerate(penalties):
+    for k, penalty in enumerate(penalties[len(known) :], len(known)):
         b = forecast(path, penalties, k)
         while True:
             b[columns] = own = _lasso(matrix, right, penalty, b[columns])
-            if (wider := _widened(columns, (y - part @ own) @ z, penalty, b)) is None:
+            if not wide or (wider := _widened(columns, (y - part @ own) @ z, penalty, b)) is None:
                 break
             columns, part = wider, z[:, wider]
             matrix, right = _nudged(part.T @ part), y @ part
@@ -79,7 +65,8 @@ def _wide_lasso(z: Array, y: Array, penalties: Array) -> Array:
 
 
 def _nudged(matrix: Array) -> Array:
-    matrix.flat[:: len(matrix) + 1] += NUDGE
+    diagonal = np.einsum("ii->i", matrix)
+    diagonal += NUDGE
     return matrix
 
 
@@ -116,7 +103,8 @@ def _lasso(matrix: Array, right: Array, penalty: float, start: Array, free: int 
             active = signs.nonzero()[0]
             rows, own = matrix.take(active, axis=0), signs[active]
             own[:free] = 0
-            target = _solve(rows.take(active, axis=1), right[active] - penalty * own)
+            square = rows if len(active) == len(b) else rows.take(active, axis=1)
+            target = _solve(square, right[active] - penalty * own)
             if not len(wrong := (target * own < 0).nonzero()[0]):
                 break
             now = b[active]
@@ -133,7 +121,7 @@ def _solve(matrix: Array, right: Array) -> Array:
     """Solve a symmetric system."""
     if not len(right):
         return right
-    _, solution, failed = lapack.dposv(matrix.T, right, lower=True)
+    _, solution, failed = lapack.dposv(matrix.T, right, True)
     return np.asarray(np.linalg.lstsq(matrix, right)[0] if failed else solution)
 
 
@@ -152,51 +140,52 @@ class PenalisedLikelihood:
     close answers, so the rows are read again only when the parabola is no longer good enough.
     """
 
-    def __init__(self, z: Array, family: Family, offset: Array | None, free: int, lasso: bool):
+    def __init__(self, z: Columns, family: Family, offset: Array | None, free: int, lasso: bool):
         self.z, self.family, self.offset, self.free, self.lasso = z, family, offset, free, lasso
 
-    def path(self, penalties: Array, start: Array, tolerance: float) -> Array:
-        """A row of coefficients for each penalty, with about this error in η."""
-        path = np.tile(start, (len(penalties), 1))
-        if self.lasso and 4 * len(start) > len(self.z):
-            return self._wide_path(path, penalties, tolerance)
-        self._touch(start, curve=True)
-        for k, penalty in enumerate(penalties.tolist()):
-            b = forecast(path, penalties, k, self.lasso)
+    def extend(self, path: Array, penalties: Array, rows: range, tolerance: float) -> None:
+        """Fill in these `rows` of the path, with about this error in η. Row 0 holds a start."""
+        last = path[max(rows.start - 1, 0)].copy()
+        if self.lasso and 4 * len(last) > len(self.family.y):
+            slopes = self._slopes(self._eta(last))
+            for k in rows:
+                path[k] = forecast(path, penalties, k)
+                slopes = self._minimise_wide(float(penalties[k]), path[k], slopes, tolerance)
+            return
+        self._touch(last, curve=True)
+        for k in rows:
+            penalty, b = float(penalties[k]), forecast(path, penalties, k, self.lasso)
             size, drift = self._distances(b)
             if not _close(size, drift, penalty, tolerance):
                 self._touch(b, curve=self._is_stale(b, drift))
             path[k] = self._minimise(penalty, b, tolerance)
-        return path
 
-    def _wide_path(self, path: Array, penalties: Array, tolerance: float) -> Array:
-        """Among many columns, work on those in the model or with a slope above the penalty."""
-        slopes = np.abs(self.family.rough_slope(self._eta(path[0])) @ self.z)
-        for k, penalty in enumerate(penalties.tolist()):
-            b = forecast(path, penalties, k)
-            chosen = b != 0
-            chosen[0] = True  # it may be the intercept
-            while True:
-                chosen |= slopes > penalty
-                z = self.z.T[chosen].T
-                part = PenalisedLikelihood(z, self.family, self.offset, self.free, lasso=True)
-                part._touch(own := b[chosen], curve=True)
-                b[chosen] = own = part._minimise(penalty, own, tolerance)
-                slopes = np.abs(self.family.rough_slope(part._eta(own)).dot(self.z))
-                if not np.count_nonzero((slopes > penalty * SLACK) & ~chosen):
-                    break
-            path[k] = b
-        return path
+    def _minimise_wide(self, penalty: float, b: Array, slopes: Array, tolerance: float) -> Array:
+        """Move b on the columns that are in the model or steep enough; return the new slopes."""
+        chosen = (slopes > penalty) | (b != 0)
+        chosen[0] = True  # it may be the intercept
+        while True:
+            z = self.z.take(columns := chosen.nonzero()[0])
+            part = PenalisedLikelihood(z, self.family, self.offset, self.free, lasso=True)
+            part._touch(own := b[columns], curve=True)
+            b[columns] = own = part._minimise(penalty, own, tolerance)
+            slopes = self._slopes(part._eta(own))
+            chosen |= slopes > penalty * SLACK
+            if np.count_nonzero(chosen) == len(columns):
+                return slopes
+
+    def _slopes(self, eta: Array) -> Array:
+        return np.abs(self.z.sums(self.family.rough_slope(eta)))
 
     def _touch(self, b: Array, curve: bool) -> None:
         """Give the parabola the slope of −ℓ at b and, if asked, its curvature too."""
         if curve:
             slope, weights = self.family.derivatives(self._eta(b))
-            self._curved_at, self._matrix = b, _nudged(gram(self.z, weights))
+            self._curved_at, self._matrix = b, _nudged(self.z.gram(weights))
             self._total = float(weights.sum()) + NUDGE
         else:
             slope = self.family.rough_slope(self._eta(b))
-        self._at, self._right = b, slope.dot(self.z) + self._matrix.dot(b)
+        self._at, self._right = b, self.z.sums(slope) + self._matrix.dot(b)
 
     def _minimise(self, penalty: float, b: Array, tolerance: float) -> Array:
         for count in range(MAX_STEPS):
@@ -210,7 +199,7 @@ class PenalisedLikelihood:
             if _close(size, drift, penalty, tolerance):
                 return b
             step = b - self._at
-            if np.abs(step) @ self._reach > 1 and (change := largest(self.z @ step)) > 1:
+            if np.abs(step) @ self.z.reach > 1 and (change := largest(self.z.times(step))) > 1:
                 before = self._value(penalty, self._at)  # halve the step until the value falls
                 while change > 1 and self._value(penalty, b) > before:
                     b, change = (b + self._at) / 2, change / 2
@@ -225,18 +214,14 @@ class PenalisedLikelihood:
 
     def _is_stale(self, b: Array, drift: float) -> bool:
         """Whether the curvature has changed much: in most rows, or in a rare dummy's few."""
-        return drift > DRIFT or float((np.abs(b - self._curved_at) * self._reach).max()) > 1
+        return drift > DRIFT or float((np.abs(b - self._curved_at) * self.z.reach).max()) > 1
 
     def _typical_change(self, step: Array) -> float:
         """The root mean square of the change in η."""
         return math.sqrt(abs(step.dot(self._matrix.dot(step))) / self._total)
 
-    @cached_property
-    def _reach(self) -> Array:
-        return np.asarray(np.maximum(self.z.max(axis=0), -self.z.min(axis=0)))
-
     def _eta(self, b: Array) -> Array:
-        eta: Array = self.z.dot(b)
+        eta = self.z.times(b)
         return eta if self.offset is None else eta + self.offset
 
     def _value(self, penalty: float, b: Array) -> float:

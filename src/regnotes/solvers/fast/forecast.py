@@ -1,5 +1,7 @@
 """A head start at each penalty of a path. It only saves time: the solver's steps end the fit."""
 
+import numpy as np
+
 from regnotes.arrays import Array
 
 
@@ -17,5 +19,5 @@ def forecast(path: Array, penalties: Array, k: int, lasso: bool = True) -> Array
         earliest: Array = path[k - 3]
         return earliest + 3 * change
     guess: Array = last + ratio * change  # a line in λ, which stops at zero
-    guess[guess * last <= 0] = 0
+    np.putmask(guess, guess * last <= 0, 0)
     return guess
