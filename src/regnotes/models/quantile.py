@@ -17,6 +17,7 @@ from regnotes.models.base import Data, Weights, checked_basis
 from regnotes.models.fit import Fit
 from regnotes.models.linear import less_offset
 from regnotes.models.refits import Refits, checked_responses
+from regnotes.solvers.fast.many_quantiles import many_quantiles
 from regnotes.solvers.fast.threads import one_thread
 from regnotes.solvers.quantile import check_loss, quantile_regression, sandwich_root
 from regnotes.tables import numbers
@@ -117,7 +118,7 @@ class QuantileFit(Fit):
 
         Args:
             responses: One replicate in each row.
-            se: Whether to find standard errors too, which triples the time.
+            se: Whether to find standard errors too, which takes several times as long.
 
         >>> import regnotes as rn
         >>> fit = rn.rq(x=[0, 1, 2, 3, 4], y=[0, 1, 12, 3, 4])
@@ -126,14 +127,15 @@ class QuantileFit(Fit):
         """
         values = less_offset(self.design, checked_responses(responses, self.nobs))
         values = weigh(values, self.design.weights)
-        coef, errors = np.full((2, len(values), len(self._coef)), np.nan)
-        for i, y in enumerate(values):
-            gamma = quantile_regression(self._scaled, y, self.tau)
-            coef[i] = self._basis.to_x(gamma)
-            if se:
-                root = self._basis.to_x(sandwich_root(self._scaled, y, self.tau, gamma))
+        gamma = many_quantiles(self._scaled, values, self.tau)
+        for i in np.flatnonzero(np.isnan(gamma).any(axis=1)).tolist():
+            gamma[i] = quantile_regression(self._scaled, values[i], self.tau)
+        errors = np.full_like(gamma, np.nan)
+        if se:
+            for i, y in enumerate(values):
+                root = self._basis.to_x(sandwich_root(self._scaled, y, self.tau, gamma[i]))
                 errors[i] = np.linalg.norm(root, axis=1)
-        names = self._names
+        coef, names = self._basis.to_x(gamma.T).T, self._names
         return Refits(
             pd.DataFrame(coef, columns=names), pd.DataFrame(errors, columns=names), self.df_resid
         )
