@@ -123,7 +123,7 @@ def weights_in(
 
 def own_weights(weights: Any, rows: Rows) -> str | Column | None:
     """An expression as it is, or a copy of the values."""
-    if isinstance(weights, str | None):
+    if weights is None or isinstance(weights, str):
         return weights
     return read_column(in_row_order(weights, "weights", rows).copy(), "weights")
 
@@ -218,7 +218,7 @@ def _from_arrays(
     if isinstance(x, pd.Series) or (is_foreign(x) and not is_table(x)):
         x = as_columns(x, "x")
     table = read_table(x) if is_table(x) else None
-    values = None if table else np.atleast_1d(as_matrix(x, "x"))
+    values = None if table else np.array(as_matrix(x, "x"), copy=None, ndmin=1)
     rows = table.rows if table else rows_of(values)
     if rows.bare and isinstance(y, LABELLED) and len(y) == len(rows):
         rows = rows_of(y)
@@ -284,10 +284,7 @@ def _shared(
     used = fields.pop("positions")
     if cluster is not None and used is not None:
         cluster = _renumbered(cluster[used])
-    return fields | {
-        "response": name,
-        "intercept": intercept,
-        "rows": rows.take(used),
-        "used": used,
-        "cluster": cluster,
-    }
+    fields.update(
+        response=name, intercept=intercept, rows=rows.take(used), used=used, cluster=cluster
+    )
+    return fields

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from regnotes.arrays import Array, Mask, blocks
+from regnotes.arrays import BLOCK, Array, Mask, blocks
 from regnotes.design.empty_cells import Cells, Piece, leave_out_redundant
 from regnotes.errors import RegnotesError
 from regnotes.formula.arguments import Memory
@@ -48,9 +48,10 @@ def copy_predictors(values: Any, intercept: bool, names: list[str]) -> tuple[Arr
     first = 1 if intercept else 0
     check_size(n, first + width)
     x = np.empty((n, first + width), order="F")
-    x[:, :first] = 1.0
+    x[:, :first].fill(1)
     finite = True
-    for rows in blocks(n, min(width, 128)):  # short runs would scatter the writes
+    # Short runs would scatter the writes.
+    for rows in blocks(n, min(width, 128)) if values.size > BLOCK else [slice(None)]:
         part = values[rows]
         finite &= all_finite(part)  # first: reading in order is the quick way into the cache
         x[rows, first:] = part

@@ -52,8 +52,8 @@ def read_response(
         weights = _counts(columns[0], rows) + _counts(columns[1], rows)
     elif weighting:
         weights = numbers(weighting, rows)
-    if weights is not None and (lightest := weights.min(initial=1)) <= 0:
-        if weighting and lightest < 0:
+    if weights is not None and np.count_nonzero(weights <= 0):
+        if weighting and (lightest := weights.min()) < 0:
             raise RegnotesError(say("design.negative", name=weighting[0].text, value=lightest))
         positive = np.flatnonzero(weights)
         rows, weights = positive if rows is None else rows[positive], weights[positive]

@@ -14,6 +14,7 @@ from regnotes.arrays import Array
 
 SMALL = 5_000  # cells: BLAS keeps to one thread by itself
 WIDE = 200  # columns: each product is large enough to share
+_AS_IT_IS = nullcontext()
 _changing = threading.Lock()  # the setting is the whole process's, so one fit at a time holds it
 
 
@@ -22,7 +23,7 @@ def one_thread(x: Array, small_steps: bool = False) -> AbstractContextManager[No
 
     The previous setting returns at its end.
     """
-    return _limited() if x.size > SMALL and (small_steps or x.shape[1] < WIDE) else nullcontext()
+    return _limited() if x.size > SMALL and (small_steps or x.shape[1] < WIDE) else _AS_IT_IS
 
 
 @contextmanager
