@@ -48,7 +48,7 @@ def test_following_the_bends_gives_the_minimum_at_each_penalty(kind, shape):
     assert_allclose(lasso_least_squares(z, y, penalties) @ z.T, singly @ z.T, atol=1e-7)
 
 
-@pytest.mark.parametrize("shape", [(2500, 8), (45, 60)])
+@pytest.mark.parametrize("shape", [(3300, 16), (45, 60)])
 @pytest.mark.parametrize("kind", ["correlated", "rare", "near copies", "outliers"])
 @pytest.mark.parametrize("model", [rn.ridge, rn.lasso])
 def test_float32_in_the_folds_does_not_move_their_losses(model, kind, shape, monkeypatch):

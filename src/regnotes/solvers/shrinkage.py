@@ -162,7 +162,8 @@ class PenalisedLikelihood:
 
     def _minimise_wide(self, penalty: float, b: Array, slopes: Array, tolerance: float) -> Array:
         """Move b on the columns that are in the model or steep enough; return the new slopes."""
-        chosen = (slopes > penalty) | (b != 0)
+        # After a long fall in the penalty most columns are steep, until the steepest are fitted.
+        chosen = (slopes > max(penalty, 0.7 * slopes[slopes.argmax()])) | (b != 0)
         chosen[0] = True  # it may be the intercept
         while True:
             z = self.z.take(columns := chosen.nonzero()[0])

@@ -8,7 +8,7 @@ import numpy as np
 from regnotes.arrays import BLOCK, Array, Positions, blocks
 from regnotes.solvers.fast.blocks import gram
 
-MANY = 50_000  # cells: with fewer, converting costs more than it saves
+MANY, NARROW = 50_000, 14  # cells, and columns: with fewer, converting costs more than it saves
 RUN = 2048  # rows that are added up in float32
 
 
@@ -71,7 +71,7 @@ class RoughColumns(Columns):
 
 def suits_float32(z: Array) -> bool:
     """Whether Z is large and has no copy of a column: rounding would share their slope unevenly."""
-    if z.size < MANY:
+    if z.size < MANY or z.shape[1] < NARROW:
         return False
     marks = np.sort(np.abs(np.random.default_rng(0).random(len(z)) @ z))
     marks = marks[marks > 0]  # a constant column never enters
