@@ -69,6 +69,7 @@ class Builder:
         self.cache = cache
         self.made: dict[Path, Page] = {}
         self.drawn: dict[str, Run] = {}  # each page's run of problems.py
+        self.ran: set[str] = set()  # the ids of the last build's runs
         self.read: set[str] = set()  # every file and folder that an example has looked at
         self.edit: tuple[str, object] = ("", None)  # a name, and the state that docs/ was left in
 
@@ -85,10 +86,12 @@ class Builder:
             texts = [] if self.made else [s.text for p in sources for s in (p, *p.companions)]
             early = [formula for text in texts for formula in plain_formulas(text)]
             vendor.installed()
+            known = self.ran
             with ThreadPoolExecutor() as background, site.collecting():
                 background.submit(typeset, early, self.cache)
                 runs = self._run(settings, site)
-            settings = replace(settings, files=list_files())
+            if self.ran != known:
+                settings = replace(settings, files=list_files())
             self.edit = self.edit[0], self._state(settings)
             self._fill(sources, runs, terms, settings, site)
             self._collect_pages(sources, settings, site)
@@ -120,6 +123,7 @@ class Builder:
         scripts = [*paths.values(), *generators.values()]
         scripts += [path for pair in notebooks.values() for path in pair.values() if path.exists()]
         runs = run_examples(scripts, settings.docs, self.cache, settings.time_limit, edit)
+        self.ran = {run.id for run in runs.values()}
         for path, run in runs.items():
             self.read = self.read | run.reads.paths
             site.errors += [run.error] if run.error else []

@@ -1,10 +1,10 @@
 """The adapter to MkDocs, and the only file that imports it."""
 
+import gc
 import logging
 import os
 import re
 import threading
-import time
 from collections.abc import Collection
 from html import escape
 from itertools import pairwise
@@ -24,9 +24,9 @@ from mkdocs.structure.nav import Navigation, Section
 from mkdocs.structure.pages import Page as MkDocsPage
 from mkdocs.structure.toc import get_toc
 from mkdocs.utils.templates import TemplateContext
+from watchdog.observers.polling import PollingObserver
 
 from regnotes_site.build import Builder, Site
-from regnotes_site.common import vendor
 from regnotes_site.common.cache import Cache
 from regnotes_site.common.files import LANGUAGES, BookError
 from regnotes_site.common.paths import PACKAGE
@@ -36,6 +36,7 @@ from regnotes_site.common.ui_text import WORDS, in_language
 from regnotes_site.examples import runner
 from regnotes_site.outputs.web import Page, whole_html
 from regnotes_site.pages import outline
+from regnotes_site.serving import KeptFiles, watch
 
 THEME = Path(__file__).parent / "theme"
 FEATURES = ["content.code.copy", "content.tabs.link", "navigation.footer", "navigation.sections"]
@@ -53,16 +54,11 @@ class BookConfig(Config):  # type: ignore[no-untyped-call]
     time_limit = option.Type((int, float), default=runner.TIME_LIMIT)
 
 
-class LinkedFile(File):
-    """A library under `mkdocs serve`, which would copy R and Python anew at every save."""
+class KeptFile(File):
+    """One that `mkdocs serve` has written before."""
 
     def copy_file(self, dirty: bool = False) -> None:
-        link = Path(self.abs_dest_path)
-        link.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            link.symlink_to(str(self.abs_src_path))
-        except OSError:  # Windows lets few users make links
-            super().copy_file(dirty)
+        pass
 
 
 class ReadyPage(MkDocsPage):
@@ -102,26 +98,27 @@ class BookPlugin(BasePlugin[BookConfig]):  # type: ignore[no-untyped-call]
     lock: FileLock | None = None
 
     def on_startup(self, *, command: str, dirty: bool) -> None:
-        self.serving = command == "serve"
+        self.serving, self.kept = command == "serve", KeptFiles()
 
     def on_serve(self, server: LiveReloadServer, /, **_: Any) -> None:
+        gc.freeze()  # the collector would go through the whole book in every few rebuilds
+        # MkDocs looks for changes every half second, which is as long as a rebuild takes.
+        server.unwatch(str(self.settings.docs))
+        usual, server.observer = server.observer, PollingObserver(timeout=0.15)
+        server.watch(str(self.settings.docs))
+        server.observer.start()
+        server.observer = usual
         server.watch(str(PACKAGE))
         signal = self.cache_folder / "outside-changed"
         signal.touch()
         server.watch(str(signal))
-        threading.Thread(target=self._watch_outside, args=[signal], daemon=True).start()
+        threading.Thread(target=watch, args=[self._read_outside, signal], daemon=True).start()
 
-    def _watch_outside(self, signal: Path) -> None:
-        """MkDocs can watch only a file that is there and stays, so look at the examples' own."""
-        before: dict[str, int | None] = {}
-        while self.builder:
-            watched = (str(self.settings.docs) + os.sep, str(PACKAGE) + os.sep)
-            outside = [n for n in self.builder.read if ".." in n or not n.startswith(watched)]
-            now = {name: _modified(name) for name in outside}
-            if any(before.get(name, then) != then for name, then in now.items()):
-                signal.touch()
-            before = now
-            time.sleep(0.3)
+    def _read_outside(self) -> list[str]:
+        """What the examples have looked at, beyond the folders that MkDocs watches."""
+        watched = (str(self.settings.docs) + os.sep, str(PACKAGE) + os.sep)
+        read = self.builder.read if self.builder else ()
+        return [name for name in read if ".." in name or not name.startswith(watched)]
 
     @event_priority(-50)  # after mike has added the edition to site_url
     def on_config(self, config: MkDocsConfig) -> None:
@@ -200,6 +197,8 @@ class BookPlugin(BasePlugin[BookConfig]):  # type: ignore[no-untyped-call]
         # MkDocs now empties site_dir and fills it: a second build has to wait its turn.
         self.lock = FileLock(self.cache_folder / "site.lock")
         self.lock.acquire()
+        if self.serving:
+            self.kept.hide(Path(config.site_dir))
 
     def on_post_build(self, *, config: MkDocsConfig) -> None:
         if self.settings.pdf:
@@ -210,6 +209,8 @@ class BookPlugin(BasePlugin[BookConfig]):  # type: ignore[no-untyped-call]
                 print_books(self.site.pages, self.site.math, self.settings, Path(config.site_dir))
             except BookError as error:
                 raise PluginError(str(error)) from None
+        if self.serving:
+            self.kept.finish()
         self.on_build_error()
 
     def on_build_error(self, **_: Any) -> None:
@@ -217,7 +218,9 @@ class BookPlugin(BasePlugin[BookConfig]):  # type: ignore[no-untyped-call]
             self.lock.release()
 
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> Files:
-        kept = [
+        site = Path(config.site_dir)
+        unchanged = self.kept.restore(site, self.site.files) if self.serving else ()
+        others = [
             file
             for file in files
             if file.src_dir != config.docs_dir
@@ -229,14 +232,15 @@ class BookPlugin(BasePlugin[BookConfig]):  # type: ignore[no-untyped-call]
                 if isinstance(content, Path)
                 else {"content": content}
             )
-            library = isinstance(content, Path) and content.is_relative_to(vendor.installed())
-            kind = LinkedFile if library and self.serving else File
-            kept.append(kind.generated(config, address, inclusion=InclusionLevel.INCLUDED, **given))
+            kind = KeptFile if address in unchanged else File
+            others.append(
+                kind.generated(config, address, inclusion=InclusionLevel.INCLUDED, **given)
+            )
         text = escape("\n\n".join(self.errors))
         self.notice = text and f'<pre class="build-errors" role="alert">{text}</pre>'
         pages = [ReadyPage(page, self.site, config, self.notice) for page in self.site.pages]
         self.navigation = {lang: self._navigation(pages, lang) for lang in LANGUAGES}
-        return Files([*kept, *(page.file for page in pages)])
+        return Files([*others, *(page.file for page in pages)])
 
     def _navigation(self, pages: list[ReadyPage], lang: str) -> Navigation:
         ours = {page.source.folder: page for page in pages if page.source.lang == lang}
@@ -307,10 +311,3 @@ def _contents(nav: list[Any], hidden: list[str]) -> list[tuple[str, list[str]]]:
         if shown := [name for name in names if name not in hidden]:
             contents.append((title, shown))
     return contents
-
-
-def _modified(name: str) -> int | None:
-    try:
-        return Path(name).stat().st_mtime_ns
-    except OSError:
-        return None

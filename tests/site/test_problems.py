@@ -79,7 +79,7 @@ def test_a_fault_in_the_words_is_named_at_its_line(book, old, new, message):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("top / bottom", "top / nothing", "problems.py:6: in cell 'problems': NameError"),
+        ("top / bottom", "top / nothing", "problems.py:6: NameError"),
         ("bottom / top", "top / bottom", "the slip 'inverted' gives the right answer"),
         ("    return locals()", "    Choice(top > 1)", "takes the right option's name"),
         ("    return locals()", "    Answer(top, digits=2)", "without a keyword"),

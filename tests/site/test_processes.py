@@ -55,7 +55,7 @@ def test_serve_keeps_a_broken_page_shows_drafts_and_follows_a_file_elsewhere(boo
         book.add_text("$$x \\label{eq-slope}$$")
         eventually(lambda: shows("is used twice"))
         assert shows("The slope is 2.2.")
-        eventually(lambda: shows("loadPyodide", "assets/pyodide/pyodide.mjs"))  # through a link
+        eventually(lambda: shows("loadPyodide", "assets/pyodide/pyodide.mjs"))
         book.add_text("Mended.")
         eventually(lambda: shows("Mended."))
         outside.write_text("two apples")
@@ -80,6 +80,26 @@ def test_serve_survives_errors_and_follows_the_package_and_its_data(book, tmp_pa
         with (package / "__init__.py").open("a") as file:
             file.write("edited = True\n")
         eventually(lambda: shows("24 rows True"))
+        whole = (package / "language.py").read_text(encoding="utf-8")
+        (package / "language.py").write_text("def broken(")
+        eventually(lambda: shows("SyntaxError"))
+        (package / "language.py").write_text(whole, encoding="utf-8")
+        eventually(lambda: shows("24 rows True") and not shows("SyntaxError"))
+
+
+@pytest.mark.slow
+def test_serve_keeps_unchanged_files_but_no_old_or_newly_hidden_one(book):
+    for name in ("same", "edited", "hidden", "deleted"):
+        (book.chapter / f"{name}.txt").write_text("first")
+    with serving(book) as shows:
+        eventually(lambda: shows("first", "lines/deleted.txt"))
+        (book.chapter / "edited.txt").write_text("again")
+        (book.chapter / "deleted.txt").unlink()
+        book.replace("mkdocs.yml", "theme:", "exclude_docs: hidden.txt\ntheme:")
+        book.add_text("Saved.")
+        eventually(lambda: shows("Saved."))
+        assert shows("first", "lines/same.txt") and shows("again", "lines/edited.txt")
+        assert not shows("", "lines/hidden.txt") and not shows("", "lines/deleted.txt")
 
 
 @pytest.mark.slow

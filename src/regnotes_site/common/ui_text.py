@@ -33,8 +33,8 @@ _WORDS = {
     ),
     "blank": ("아직 답하지 않았다.", "Not answered yet."),
     "not_a_number": (
-        "수로 읽을 수 없다. 1,200이나 −0.5, 3/4처럼 적어라.",
-        "That is not a number. Write it like 1,200 or −0.5 or 3/4.",
+        "수로 읽을 수 없다. 단위 없이 1,200이나 −0.5, 3/4처럼 수만 적어라.",
+        "Write the number alone, with no unit, like 1,200 or −0.5 or 3/4.",
     ),
     "solved": ("풀이를 보지 않고 맞힌 횟수: {}", "Solved without the solution: {}"),
     "clear_page": ("이 장의 기록 지우기", "Clear this chapter's progress"),

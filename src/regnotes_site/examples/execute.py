@@ -20,7 +20,7 @@ from matplotlib.artist import Artist
 from regnotes_site.common.cache import digest
 from regnotes_site.common.files import BookError, inside
 from regnotes_site.examples import charts, columns, figures, values
-from regnotes_site.examples.cells import Cell, Displayed, Job, Result, Run
+from regnotes_site.examples.cells import GENERATORS, Cell, Displayed, Job, Result, Run
 from regnotes_site.examples.labels import Translator
 from regnotes_site.examples.reads import Recorder
 
@@ -120,7 +120,8 @@ class Session:
             message = str(error) or "a claim that the text relies on is no longer true"
             if isinstance(error, UnicodeDecodeError):
                 message = f"{last_read.name} is not UTF-8; save it again as UTF-8"
-            cause = f"in cell {cell.name!r}: {type(error).__name__}: {message}"
+            place = "" if self.path.name == GENERATORS else f"in cell {cell.name!r}: "
+            cause = f"{place}{type(error).__name__}: {message}"
             raise BookError(self.path, (lines or [0])[-1] or cell.line, cause) from None
 
     def _evaluate(self, source: str) -> Any:

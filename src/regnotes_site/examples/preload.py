@@ -17,10 +17,10 @@ def preload() -> str:
     with suppress(Exception):  # each example will meet the fault itself, and report it
         import regnotes as rn
 
-        for name in rn.__all__:
+        for name in dir(rn):
             getattr(rn, name)
         # A first fit builds the formula parser, and a long one finds BLAS.
-        rn.lm("y ~ x", {"x": range(3000), "y": [0, 1] * 1500})
+        rn.lm("y ~ I(x)", {"x": range(3000), "y": [0, 1] * 1500})
         return version if version == package_digest() else ""
     return ""
 

@@ -176,7 +176,8 @@ def _in_own_process(job: Job) -> Run:
     except EOFError:
         late = time.monotonic() - started >= job.time_limit
         cause = f"was stopped at the limit of {job.time_limit:g} s" if late else "crashed Python"
-        cause = f"in cell {cell.name!r}: the example {cause}" if cell.name else f"it {cause}"
+        in_cell = cell.name and job.path.name != GENERATORS
+        cause = f"in cell {cell.name!r}: the example {cause}" if in_cell else f"it {cause}"
         return Run(job.path, error=BookError(job.path, cell.line, cause))
     finally:
         receiver.close()

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 from urllib.parse import quote
 
@@ -19,9 +20,9 @@ R_INPUTS = "example.R.inputs.json"
 
 def public_data(result: Result, settings: Settings) -> list[DataSet]:
     """Of a NumPy cell's data sets, those whose files the site serves anyway."""
-    docs = settings.docs.resolve()
 
     def served(path: Path) -> bool:
+        docs = settings.docs.resolve()
         return path.is_relative_to(docs) and settings.serves(settings.docs / path.relative_to(docs))
 
     return [each for each in result.data if each.path.parent == DATA or served(each.path.resolve())]
@@ -39,10 +40,15 @@ def with_needs(cells: dict[str, RCell], script: Path, settings: Settings) -> dic
     private = r_scripts.data_files(script).keys() - served or r_scripts.other_files(script)
     if private or not settings.publishes(script):
         return cells
-    needs = packages_needed({name: cell.source for name, cell in cells.items()})
+    needs = _needs(tuple((name, cell.source) for name, cell in cells.items()))
     return {
         name: replace(cell, runs=not needs[name], needs=needs[name]) for name, cell in cells.items()
     }
+
+
+@lru_cache(maxsize=200)
+def _needs(cells: tuple[tuple[str, str], ...]) -> dict[str, tuple[str, ...]]:
+    return packages_needed(dict(cells))
 
 
 def r_inputs(document: Document, r: dict[str, RCell], settings: Settings) -> dict[str, bytes]:

@@ -119,7 +119,7 @@ def read_source(
     text, meta = read_text(path), None
     if front := re.match(r"\s*--- *\n(.*?\n)--- *\n", text, re.DOTALL):
         try:
-            meta = yaml.load(front[1], yaml.BaseLoader)
+            meta = _front_matter(front[1])
         except yaml.YAMLError as error:
             raise BookError(
                 path, 2, f"bad front matter (quote a value with ': '): {error}"
@@ -145,6 +145,11 @@ def read_source(
         if source.kind == "problems" and mark.kind == "section"
     ]
     return replace(page, landmarks=(*landmarks, *problems), companions=tuple(companions))
+
+
+@lru_cache(maxsize=500)
+def _front_matter(text: str) -> object:
+    return yaml.load(text, yaml.BaseLoader)
 
 
 def _is_published(pair: list[Path], published: Container[Path]) -> bool:

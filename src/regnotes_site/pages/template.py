@@ -5,6 +5,7 @@ import traceback
 from bisect import bisect
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from typing import Any
 
 import jinja2
@@ -50,6 +51,7 @@ FOREIGN = r"(?P<dollar>\\\$)|\\\\|" + "|".join(
     f"(?P<foreign{i}>{s})" for i, s in enumerate(FOREIGN_SYNTAX)
 )
 TOKENS = re.compile("|".join([CODE, TAG, DISPLAY, INLINE, FOREIGN]), re.MULTILINE)
+DOCUMENT = "<document>"  # in a template's context, under a name that no page can write
 
 
 def fill(
@@ -82,20 +84,12 @@ class Template:
         self.functions, self.source = functions, functions.source
         public = (name for name in dir(type(functions)) if not name.startswith("_"))
         self.names = {"lang": self.source.lang} | {n: getattr(functions, n) for n in public}
-        environment = jinja2.Environment(
-            "<%", "%>", "<<", ">>", "<#", "#>",
-            undefined=jinja2.StrictUndefined,
-            optimized=False,  # a page is rendered too seldom to repay it
-            # With the context passed, Jinja cannot fold a constant into a block at compile time.
-            finalize=jinja2.pass_context(lambda _, value: _quote(functions.document, value)),
-        )  # fmt: skip
-        environment.filters |= numbers.FILTERS | {"markdown": Filled}
         with self._blamed({}):
-            self.template = environment.from_string(_mark_formulas(self.source, functions))
+            self.template = _compiled(_mark_formulas(self.source, functions))
 
     def render(self, values: dict[str, Any]) -> str:
         with self._blamed(values):
-            return self.template.render(values | self.names)
+            return self.template.render(values | self.names | {DOCUMENT: self.functions.document})
 
     @contextmanager
     def _blamed(self, values: dict[str, Any]) -> Iterator[None]:
@@ -119,6 +113,19 @@ class Template:
             if missing or isinstance(error, TypeError | AttributeError):
                 cause += _usage(source, line)
             raise BookError(source.path, line, cause) from None
+
+
+@lru_cache(maxsize=100)  # a saved sentence seldom changes the page's problems or slides
+def _compiled(text: str) -> jinja2.Template:
+    environment = jinja2.Environment(
+        "<%", "%>", "<<", ">>", "<#", "#>",
+        undefined=jinja2.StrictUndefined,
+        optimized=False,  # a page is rendered too seldom to repay it
+        # With the context passed, Jinja cannot fold a constant into a block at compile time.
+        finalize=jinja2.pass_context(lambda context, value: _quote(context[DOCUMENT], value)),
+    )  # fmt: skip
+    environment.filters |= numbers.FILTERS | {"markdown": Filled}
+    return environment.from_string(text)
 
 
 def _usage(source: Source, line: int) -> str:
