@@ -24,7 +24,7 @@ class R:
     """One R process that keeps its data between requests and times itself."""
 
     def __init__(self, cpu: bool) -> None:
-        command = ["Rscript", str(Path(__file__).with_name("peer.R")), *["--cpu"] * cpu]
+        command = ["Rscript", str(Path(__file__).with_name("peer.R")), *(["--cpu"] if cpu else [])]
         pipe = subprocess.PIPE
         self.process = subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True)
 

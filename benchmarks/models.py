@@ -185,6 +185,11 @@ def margeff(fit: Any, dummy: bool = False) -> Any:
     return np.ravel(found.margeff, "F"), np.ravel(found.margeff_se, "F")
 
 
+def margeff_table(fit: Any) -> Any:
+    """The same from statsmodels' table of them."""
+    return fit.get_margeff(dummy=True).summary_frame().to_numpy()[:, :2].T
+
+
 def effects(contest: Contest, rows: float) -> None:
     """The fits are made outside the timing. Of the peers, only statsmodels has these."""
     contest.ratios.clear()
@@ -243,6 +248,10 @@ def formulas_at(contest: Contest, n: int) -> None:
     logit, peer = rn.glm(binary, data, "binomial"), smf.logit(binary, data).fit(disp=False)
     python = {"statsmodels": partial(margeff, peer, dummy=True)}
     race("`effects` of `glm`", partial(our_effects, logit), python, {}, 1e-6)
+    if n == 100:  # like ours, this has labels, intervals and p-values
+        framed = {"statsmodels (as a table)": partial(margeff_table, peer)}
+        label = "`effects` of `glm` by formula, n = 100"
+        contest.race(label, partial(our_effects, logit), framed, None)
 
     data = table("polr", contest, n)
     python = {"statsmodels": partial(ordered, OrderedModel.from_formula, formula, data)}
