@@ -12,7 +12,7 @@ theme:
 
 plugins:
   - regnotes:
-      edition: "2.0-draft"
+      edition: "2.0"
       year: 2027
       pdf: !ENV [REGNOTES_PDF, false]
 
