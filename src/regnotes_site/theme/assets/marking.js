@@ -1,6 +1,13 @@
 // Reading a number as people type it, and judging it against a question's answer.
-const DECIMAL = String.raw`[+-]?(?:(?:[1-9]\d{0,2}(?:,\d{3})+|\d+)(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?`;
-const TYPED = new RegExp(`^(${DECIMAL})(?:/(${DECIMAL}))?(%?)$`, "i");
+const DECIMAL = String.raw`[+-]?(?:(?:[1-9]\d{0,2}(?:,\d{3})+|\d+)(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?`;
+const PERCENT = "%(?:p|포인트)?|퍼센트(?:포인트)?|프로|percent(?:agepoints?)?";
+// Only known units, as they are once normalised and closed up. Another word may change the number: 3만, 2k, 2pi.
+const UNIT = [
+  "[대명개건곳배번회점원년세살주일분초도채잔장평톤]|개월|시간|달러|마리|가구|(?:제곱)?(?:밀리|센티|킬로)?(?:미터|그램|리터)",
+  "[mck]m[23]?|m[23]|[mk]?g|m?[lL]|°[CF]?|[kM]Pa|[MG]B|mmHg|min|h|s|won|times",
+  "(?:second|minute|hour|day|week|month|year|degree|point|dollar|gram|unit)s?",
+].join("|");
+const TYPED = new RegExp(`^(${DECIMAL})(?:/(${DECIMAL}))?(?:(${PERCENT})|(?:${UNIT})(?:/(?:${UNIT}))?)?$`);
 
 // Each number that the text may mean: 35% may answer a question for a percentage or a proportion.
 export function readNumber(text) {
