@@ -15,6 +15,7 @@ def test_only_opened_solutions_are_printed_and_none_counts_as_seen(visit):
     expect(page.locator("details.solution:visible")).to_have_count(1)
     expect(solutions.first).to_be_visible()
     expect(page.locator("details.fold").first).to_have_attribute("open", "")
+    expect(page.locator("form.problem p:has(+ .scrolls)").first).to_have_css("break-after", "avoid")
 
     page.emulate_media(media="screen")
     page.evaluate("dispatchEvent(new Event('afterprint'))")

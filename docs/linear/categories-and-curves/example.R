@@ -8,25 +8,28 @@ beta <- coef(lm(body_mass ~ species, penguins))
 round(beta, 1)
 
 # %% parallel
-parallel <- lm(bill_depth ~ bill_length + species,
-               penguins)
+parallel <- lm(
+  bill_depth ~ bill_length + species, penguins)
 parallel_coef <- coef(parallel)
 round(cbind(parallel_coef), 3)
 
 # %% interaction
-crossed <- lm(body_mass ~ flipper_length * species,
-              penguins)
+crossed <- lm(
+  body_mass ~ flipper_length * species,
+  penguins)
 crossed_coef <- coef(crossed)
 round(cbind(crossed_coef), 1)
 
 # %% quadratic
-curve <- lm(rentals ~ temperature + I(temperature^2),
-            bike)
+curve <- lm(
+  rentals ~ temperature + I(temperature^2),
+  bike)
 curve_coef <- coef(curve)
 round(curve_coef, 2)
 
 # %% logs
-logged <- lm(log(body_mass) ~ flipper_length, penguins)
+logged <- lm(log(body_mass) ~ flipper_length,
+             penguins)
 log_slope <- coef(logged)[2]
 round(coef(logged), 4)
 
@@ -38,8 +41,9 @@ round(coef(summary(babies)), 4)
 
 # %% cone
 trees <- read.csv("trees.csv")
-cone <- lm(log(volume) ~ log(diameter) + log(height),
-           trees)
+cone <- lm(
+  log(volume) ~ log(diameter) + log(height),
+  trees)
 cone_coef <- coef(cone)
 round(cbind(cone_coef, confint(cone)), 2)
 
@@ -57,13 +61,15 @@ round(cbind(scale_r2), 3)
 # %% seoul
 seoul <- read.csv("seoul_bike.csv")
 days <- subset(seoul, open_hours == 24)
-dry <- transform(days, rainfall = 0, season = "summer")
+dry <- transform(days, rainfall = 0,
+                 season = "summer")
 found <- sapply(2:3, function(k) {
-  fit <- lm(log(rentals) ~ log1p(rainfall) + season +
-    poly(temperature, k), days)
+  fit <- lm(log(rentals) ~ log1p(rainfall) +
+    season + poly(temperature, k), days)
   best <- which.max(predict(fit, dry))
   c(k = k, top = days$temperature[best],
-    rain = coef(fit)[[2]], r2 = summary(fit)$r.squared)
+    rain = coef(fit)[[2]],
+    r2 = summary(fit)$r.squared)
 })
 seoul_peaks <- found["top", ]
 seoul_rain <- found["rain", ]

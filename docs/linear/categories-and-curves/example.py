@@ -8,8 +8,9 @@ penguins = rn.data.load("penguins")
 penguins = penguins.dropna(subset="body_mass")
 bike = rn.data.load("bike_daily")
 mass = penguins["body_mass"].to_numpy()
-chinstrap = (penguins["species"] == "Chinstrap").to_numpy()
-gentoo = (penguins["species"] == "Gentoo").to_numpy()
+species = penguins["species"]
+chinstrap = (species == "Chinstrap").to_numpy()
+gentoo = (species == "Gentoo").to_numpy()
 
 # %% scatter
 n = len(penguins)
@@ -33,15 +34,18 @@ def draw_species(x, y, places, fit=None):
 draw_species("flipper_length", "body_mass", mass_places).set(**mass_axes)
 
 # %% numpy tags=["run"]
-X = np.column_stack([np.ones(len(mass)), chinstrap, gentoo])
+ones = np.ones(len(mass))
+X = np.column_stack([ones, chinstrap, gentoo])
 beta = np.linalg.solve(X.T @ X, X.T @ mass)
 print("beta ", beta.round(1))
-groups = [~chinstrap & ~gentoo, chinstrap, gentoo]
-means = np.array([mass[g].mean() for g in groups])
-print("means", means.round(1))
+adelie = ~chinstrap & ~gentoo
+groups = [adelie, chinstrap, gentoo]
+means = [mass[g].mean() for g in groups]
+print("means", np.round(means, 1))
 
 # %% dummies
-by_species = rn.lm("body_mass ~ species", penguins)
+formula = "body_mass ~ species"
+by_species = rn.lm(formula, penguins)
 print(by_species.coef.round(1))
 
 # %% dummy-claims
@@ -102,7 +106,8 @@ assert zero_gap < 0 < adjusted_gap < raw_gap and own_slopes[0] == 1
 at_three = rn.lm("y ~ I(x - 3) * d", classes).coef.to_numpy()
 
 # %% quadratic
-formula = "rentals ~ temperature + I(temperature^2)"
+formula = "rentals ~ temperature"
+formula += " + I(temperature^2)"
 curve = rn.lm(formula, bike)
 print(curve.coef.round(2))
 
@@ -180,8 +185,10 @@ print(babies.summary())
 
 # %% cone
 trees = rn.data.load("trees")
-model = "log(volume) ~ log(diameter) + log(height)"
-cone = rn.lm(model, trees)
+cone = rn.lm(
+    "log(volume) ~ log(diameter) + log(height)",
+    trees,
+)
 print(cone.coef.round(2))
 print(cone.confint().round(2))
 
@@ -203,14 +210,17 @@ dry = {"rainfall": 0, "season": "summer"}
 seoul_peaks, seoul_rain = [], []
 for k in [2, 3]:
     model = "log(rentals) ~ log1p(rainfall)"
-    model += f" + season + poly(temperature, {k})"
+    model += " + season"
+    model += f" + poly(temperature, {k})"
     fit = rn.lm(model, days)
-    best = fit.predict(days.assign(**dry)).idxmax()
+    if_dry = fit.predict(days.assign(**dry))
+    best = if_dry.idxmax()
     top = days.loc[best, "temperature"]
     rain = fit.coef["log1p(rainfall)"]
     seoul_peaks.append(top)
     seoul_rain.append(rain)
-    print(k, f"{top:.1f} {rain:.3f} {fit.r2:.3f}")
+    print(k, f"{top:.1f} {rain:.3f}", end=" ")
+    print(f"{fit.r2:.3f}")
 
 # %% exercise-claims
 birth_coef, birth_p = babies.coef.to_numpy(), babies.pvalues.iloc[3]

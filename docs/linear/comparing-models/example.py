@@ -88,7 +88,8 @@ q = 2  # drop the last q columns
 sse0 = np.linalg.lstsq(X[:, : p - q], y)[1][0]
 sse1 = np.linalg.lstsq(X, y)[1][0]
 f = (sse0 - sse1) / q / (sse1 / (n - p))
-print(f"SSE {sse0:.1f} -> {sse1:.1f}, F = {f:.2f}")
+print(f"SSE {sse0:.1f} -> {sse1:.1f}", end=", ")
+print(f"F = {f:.2f}")
 
 # %% anova
 reduced = rn.lm("stack_loss ~ air_flow", plant)
@@ -116,9 +117,11 @@ terms = [
     "working_day",
 ]
 for k in range(1, 6):
-    formula = "rentals ~ " + " + ".join(terms[:k])
+    formula = "rentals ~ "
+    formula += " + ".join(terms[:k])
     fit = rn.lm(formula, bike)
-    print(f"{terms[k - 1]:17}{fit.r2:.4f} {fit.aic:.1f}")
+    print(f"{terms[k - 1]:17}", end="")
+    print(f"{fit.r2:.4f} {fit.aic:.1f}")
 
 # %% aic-claims
 ladder = [rn.lm("rentals ~ " + " + ".join(terms[:k]), bike) for k in range(1, 6)]
@@ -128,7 +131,8 @@ assert aics[4] - aics[3] < 2
 bike_f = rn.anova(ladder[0], ladder[-1])["statistic"].iloc[1]
 
 # %% leave-one-out
-chosen = bike["date"].str[-2:].isin(["01", "15"])
+day_of_month = bike["date"].str[-2:]
+chosen = day_of_month.isin(["01", "15"])
 few = bike[chosen]
 cv = []
 for k in range(1, 6):
@@ -165,7 +169,8 @@ ax.legend(loc="upper left")
 
 # %% april
 april = bike[bike["date"].str[5:7] == "04"]
-both = rn.lm("rentals ~ temperature + feels_like", april)
+model = "rentals ~ temperature + feels_like"
+both = rn.lm(model, april)
 print(both.summary())
 
 # %% vif
@@ -218,7 +223,8 @@ assert np.isclose(reduced.sigma**2, full.sigma**2 * (n - p + q * f) / (n - p + q
 assert np.isclose(np.linalg.cond([[1, 0.6], [0, 0.8]]) ** 2, (1 + 0.6) / (1 - 0.6))
 
 # %% cement
-cement = rn.lm("heat ~ .", rn.data.load("cement"))
+batches = rn.data.load("cement")
+cement = rn.lm("heat ~ .", batches)
 print(cement.summary())
 print(cement.vif().round(1).to_string())
 
@@ -227,20 +233,24 @@ model = "stack_loss ~ air_flow + water_temp"
 acid = rn.anova(rn.lm(model, plant), full)
 acid_f = acid["statistic"].iloc[1]
 acid_t = full.statistic["acid_conc"]
-print(f"{acid_f:.3f} {acid['pvalue'].iloc[1]:.3f}")
-print(f"{acid_t:.3f} {full.pvalues.iloc[3]:.3f}")
+p_of_f = acid["pvalue"].iloc[1]
+p_of_t = full.pvalues["acid_conc"]
+print(f"{acid_f:.3f} {p_of_f:.3f}")
+print(f"{acid_t:.3f} {p_of_t:.3f}")
 
 # %% centre
 model = "rentals ~ t + I(t^2)"
 celsius = bike["temperature"]
 raw = rn.lm(model, bike.assign(t=celsius))
-centred = rn.lm(model, bike.assign(t=celsius - 15))
+shifted = bike.assign(t=celsius - 15)
+centred = rn.lm(model, shifted)
 raw_vif = raw.vif().iloc[0]
 centred_vif = centred.vif().iloc[0]
 print(f"{raw_vif:.1f} {centred_vif:.2f}")
 
 # %% log-response
-logged = rn.lm("log(rentals) ~ temperature", bike)
+model = "log(rentals) ~ temperature"
+logged = rn.lm(model, bike)
 log_aic = logged.aic
 jacobian = 2 * np.log(bike["rentals"]).sum()
 print(round(log_aic), round(log_aic + jacobian))

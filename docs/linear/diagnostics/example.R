@@ -3,8 +3,9 @@ bike <- read.csv("bike_daily.csv")
 plant <- read.csv("stackloss.csv")
 
 # %% bicycles
-rides <- lm(rentals ~ temperature + I(temperature^2) +
-  log1p(wet_hours) + season + working_day, bike)
+rides <- lm(rentals ~ temperature +
+  I(temperature^2) + log1p(wet_hours) +
+  season + working_day, bike)
 rides_coef <- coef(rides)
 plot(rides, which = 1, sub.caption = "")
 
@@ -13,14 +14,16 @@ plot(rides, which = 2, sub.caption = "")
 
 # %% worst
 bike$r <- round(rstandard(rides), 1)
-bike[order(bike$r)[1:2], c("date", "rentals", "r")]
+lowest_two <- order(bike$r)[1:2]
+bike[lowest_two, c("date", "rentals", "r")]
 
 # %% influence
 fit <- lm(stack_loss ~ ., plant)
 h <- hatvalues(fit)
 r <- rstandard(fit)
 cook <- cooks.distance(fit)
-round(tail(cbind(h, r, t = rstudent(fit), cook), 2), 2)
+by_day <- cbind(h, r, t = rstudent(fit), cook)
+round(tail(by_day, 2), 2)
 
 # %% dfbetas-functions
 last_dffits <- dffits(fit)[21]
@@ -58,23 +61,27 @@ round(listed, 3)
 # %% masking
 points <- subset(read.csv("anscombe.csv"), set == 1)
 found <- sapply(1:3, function(k) {
-  m <- lm(c(y, rep(6, k)) ~ c(x, rep(27, k)), points)
+  m <- lm(c(y, rep(6, k)) ~ c(x, rep(27, k)),
+          points)
   c(k = k, slope = coef(m)[[2]],
-    h = hatvalues(m)[[12]], D = cooks.distance(m)[[12]])
+    h = hatvalues(m)[[12]],
+    D = cooks.distance(m)[[12]])
 })
 masked <- found["D", ]
 round(t(found), 2)
 
 # %% engel
 engel <- read.csv("engel.csv")
-models <- c(foodexp ~ income, log(foodexp) ~ log(income))
+models <- c(foodexp ~ income,
+            log(foodexp) ~ log(income))
 found <- sapply(models, function(model) {
   food <- lm(model, engel)
   D <- cooks.distance(food)
   rest <- lm(model, engel[-which.max(D), ])
   e2 <- lm(resid(food)^2 ~ food$model[[2]])
-  c(BP = nrow(engel) * summary(e2)$r.squared, D = max(D),
-    with = coef(food)[[2]], without = coef(rest)[[2]])
+  c(BP = nrow(engel) * summary(e2)$r.squared,
+    D = max(D), with = coef(food)[[2]],
+    without = coef(rest)[[2]])
 })
 engel_bp <- found["BP", ]
 engel_cook <- found["D", ]

@@ -66,8 +66,10 @@ fig.supxlabel("Normal quantile")
 fig.supylabel("Std. residual")
 
 # %% bicycles
-formula = "rentals ~ temperature + I(temperature^2)"
-formula += " + log1p(wet_hours) + season + working_day"
+formula = "rentals ~ temperature"
+formula += " + I(temperature^2)"
+formula += " + log1p(wet_hours)"
+formula += " + season + working_day"
 rides = rn.lm(formula, bike)
 rn.plots.residuals(rides)
 
@@ -178,7 +180,8 @@ e = y - H @ y
 r = e / np.sqrt(e @ e / (n - p) * (1 - h))
 cook = r**2 / p * h / (1 - h)
 for i in np.argsort(-cook)[:3]:
-    print(f"day {i + 1:2}  h {h[i]:.2f}", end="  ")
+    print(f"day {i + 1:2}", end="  ")
+    print(f"h {h[i]:.2f}", end="  ")
     print(f"r {r[i]:5.2f}  D {cook[i]:.2f}")
 
 # %% influence
@@ -207,7 +210,8 @@ print("DFFITS ", last_dffits.round(2))
 print("DFBETAS", last_dfbetas.round(2))
 
 # %% dfbetas-functions
-print(fit.influence()["dffits"].loc[21].round(2))
+dffits = fit.influence()["dffits"]
+print(dffits.loc[21].round(2))
 print(fit.dfbetas().loc[[21]].round(2))
 
 # %% time
@@ -317,7 +321,8 @@ three = timber.influence().loc[[18, 20, 31]]
 print(three.iloc[:, :3].round(3))
 
 # %% masking
-points = rn.data.load("anscombe").query("set == 1")
+anscombe = rn.data.load("anscombe")
+points = anscombe.query("set == 1")
 xs, ys = list(points["x"]), list(points["y"])
 masked = []
 for k in [1, 2, 3]:

@@ -15,8 +15,10 @@ round(confint(fit), 3)
 
 # %% predict
 new <- data.frame(parent = 72)
-of_mean <- predict(fit, new, interval = "confidence")
-of_child <- predict(fit, new, interval = "prediction")
+of_mean <- predict(fit, new,
+                   interval = "confidence")
+of_child <- predict(fit, new,
+                    interval = "prediction")
 mean_limits <- of_mean[1, 2:3]
 child_limits <- of_child[1, 2:3]
 round(rbind(confidence = of_mean[1, ],
@@ -29,7 +31,8 @@ heat_slope <- coef(heat)[["x3"]]
 summary(heat)
 
 # %% twice
-twice <- lm(child ~ parent, rbind(galton, galton))
+twice <- lm(child ~ parent,
+            rbind(galton, galton))
 twice_se <- coef(summary(twice))["parent", 2]
 round(c(coef(twice)[2], se = twice_se), 4)
 

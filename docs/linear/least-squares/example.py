@@ -233,7 +233,7 @@ print(f"RMSE = {mild_rms:.0f}")
 
 # %% anscombe
 quartet = rn.data.load("anscombe")
-quartet = quartet.sort_values("x", kind="stable")
+quartet = quartet.sort_values(["set", "x"])
 sets = quartet.groupby("set")
 four = [rn.lm("y ~ x", s) for _, s in sets]
 rows = [[*f.coef, f.r2] for f in four]

@@ -13,7 +13,8 @@ round(c(b1, var_mle, best), 3)
 # %% gain
 flat <- logLik(lm(child ~ 1, galton))[1]
 gain <- best - flat
-by_r2 <- -n / 2 * log(1 - summary(fit)$r.squared)
+r2 <- summary(fit)$r.squared
+by_r2 <- -n / 2 * log(1 - r2)
 round(c(gain, by_r2), 1)
 
 # %% cement
@@ -27,7 +28,8 @@ birds <- read.csv("penguins.csv")
 birds <- birds[!is.na(birds$body_mass), ]
 compared <- sapply(birds[3:5], function(z) {
   m <- lm(birds$body_mass ~ z)
-  c(ell = logLik(m), sd = sqrt(mean(resid(m)^2)))
+  c(ell = logLik(m),
+    sd = sqrt(mean(resid(m)^2)))
 })
 tops <- compared["ell", ]
 round(t(compared), 1)

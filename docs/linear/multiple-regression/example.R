@@ -4,8 +4,9 @@ penguins <- subset(penguins, !is.na(bill_depth))
 nrow(penguins)
 
 # %% fit
-fit <- lm(bill_depth ~ bill_length + flipper_length,
-          data = penguins)
+fit <- lm(
+  bill_depth ~ bill_length + flipper_length,
+  data = penguins)
 beta <- coef(fit)
 se <- sqrt(diag(vcov(fit)))
 summary(fit)
@@ -15,15 +16,18 @@ ssr <- sum(anova(fit)[1:2, "Sum Sq"])
 anova(fit)
 
 # %% leftovers
-u <- resid(lm(bill_length ~ flipper_length, penguins))
-v <- resid(lm(bill_depth ~ flipper_length, penguins))
+u <- resid(lm(bill_length ~ flipper_length,
+              penguins))
+v <- resid(lm(bill_depth ~ flipper_length,
+              penguins))
 added_slope <- sum(u * v) / sum(u * u)
 round(added_slope, 4)
 
 # %% predict
 new <- data.frame(bill_length = c(44, 33),
                   flipper_length = c(200, 230))
-limits <- predict(fit, new, interval = "prediction")
+limits <- predict(fit, new,
+                  interval = "prediction")
 bird_upper <- limits[, "upr"]
 round(limits, 2)
 
@@ -36,11 +40,12 @@ summary(cherry)
 # %% mass
 mass_alone <- coef(lm(body_mass ~ bill_depth,
                       penguins))[2]
-mass <- lm(body_mass ~ bill_depth + flipper_length,
-           penguins)
+mass <- lm(
+  body_mass ~ bill_depth + flipper_length,
+  penguins)
 mass_coef <- coef(mass)
-mass_delta <- coef(lm(flipper_length ~ bill_depth,
-                      penguins))[2]
+mass_delta <- coef(lm(
+  flipper_length ~ bill_depth, penguins))[2]
 round(unname(c(mass_alone, mass_delta)), 3)
 round(mass_coef, 2)
 confint(mass, "bill_depth")
@@ -56,6 +61,7 @@ first <- lm(progression ~ tc, patients)
 second <- update(first, ~ . + age + bmi + bp)
 third <- update(second, ~ . + ltg)
 found <- sapply(list(first, second, third),
-  function(m) c(coef(m)["tc"], confint(m)["tc", ]))
+  function(m) c(coef(m)["tc"],
+                confint(m)["tc", ]))
 tc_slopes <- found[1, ]
 round(t(found), 2)

@@ -90,8 +90,10 @@ print("se  ", se.round(4))
 print(np.allclose(X.T @ e, 0, atol=1e-5))
 
 # %% fit
-formula = "bill_depth ~ bill_length + flipper_length"
-fit = rn.lm(formula, penguins)
+fit = rn.lm(
+    "bill_depth ~ bill_length + flipper_length",
+    penguins,
+)
 print(fit.summary())
 
 # %% anova
@@ -145,9 +147,10 @@ alt.layer(
 ).properties(width=275, height=175).add_params(alt.param("held", chosen, slider))
 
 # %% leftovers
-u = rn.lm("bill_length ~ flipper_length", penguins)
-v = rn.lm("bill_depth ~ flipper_length", penguins)
-u, v = u.residuals, v.residuals
+model = "bill_length ~ flipper_length"
+u = rn.lm(model, penguins).residuals
+model = "bill_depth ~ flipper_length"
+v = rn.lm(model, penguins).residuals
 added_slope = (u @ v) / (u @ u)
 print(round(added_slope, 4))
 
@@ -214,14 +217,16 @@ cherry = rn.lm(model, trees)
 print(cherry.summary())
 
 # %% mass
-alone = rn.lm("body_mass ~ bill_depth", penguins)
-model = "body_mass ~ bill_depth + flipper_length"
+model = "body_mass ~ bill_depth"
+alone = rn.lm(model, penguins)
+model += " + flipper_length"
 mass = rn.lm(model, penguins)
-link = rn.lm("flipper_length ~ bill_depth", penguins)
+model = "flipper_length ~ bill_depth"
+link = rn.lm(model, penguins)
 mass_alone = alone.coef["bill_depth"]
 mass_coef = mass.coef.to_numpy()
 mass_delta = link.coef["bill_depth"]
-print(round(mass_alone, 1), round(mass_delta, 3))
+print(f"{mass_alone:.1f} {mass_delta:.3f}")
 print(mass_coef.round(2))
 print(mass.confint().loc[["bill_depth"]])
 

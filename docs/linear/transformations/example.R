@@ -15,29 +15,36 @@ best_power <- function(sides) {
   gap <- function(k) loglik(k, sides) -
     top$objective + qchisq(0.95, 1) / 2
   end <- function(far)
-    uniroot(gap, c(top$maximum, far), tol = 1e-9)$root
-  c(power = top$maximum, lower = end(-2), upper = end(2))
+    uniroot(gap, c(top$maximum, far),
+      tol = 1e-9)$root
+  c(power = top$maximum,
+    lower = end(-2), upper = end(2))
 }
 found <- best_power("diameter + height")
 power <- found[["power"]]
 round(found, 4)
 
 # %% log-log
-round(best_power("log(diameter) + log(height)"), 4)
-cone <- lm(log(volume) ~ log(diameter) + log(height), trees)
+sides <- "log(diameter) + log(height)"
+round(best_power(sides), 4)
+cone <- lm(
+  log(volume) ~ log(diameter) + log(height),
+  trees)
 cone_coef <- coef(cone)
 round(confint(cone), 3)
 
 # %% back
 tree <- data.frame(diameter = 16, height = 80)
-on_logs <- predict(cone, tree, interval = "prediction")
+on_logs <- predict(cone, tree,
+  interval = "prediction")
 round(exp(on_logs), 1)
 smear <- mean(exp(resid(cone)))
 round(smear, 4)
 
 # %% kink
 seoul <- read.csv("seoul_bike.csv")
-dry <- subset(seoul, open_hours == 24 & rainfall == 0)
+dry <- subset(seoul,
+  open_hours == 24 & rainfall == 0)
 kink <- lm(rentals ~ temperature +
   pmax(temperature - 23, 0), dry)
 kink_coef <- coef(kink)

@@ -120,13 +120,14 @@ assert 0.91 < covered < 0.95
 
 # %% log-log
 sides = "log(diameter) + log(height)"
-print(rn.boxcox(rn.lm("volume ~ " + sides, trees)))
+unlogged = rn.lm("volume ~ " + sides, trees)
+print(rn.boxcox(unlogged))
 cone = rn.lm("log(volume) ~ " + sides, trees)
 print(cone.confint())
 
 # %% back
 tree = {"diameter": [16], "height": [80]}
-on_logs = cone.predict(tree, interval="prediction")
+on_logs = cone.predict(tree, "prediction")
 print(np.exp(on_logs).round(1))
 smear = np.exp(cone.residuals).mean()
 print(round(smear, 4))
@@ -148,11 +149,11 @@ assert naive_share < 0.7 and abs(smeared_share - 1) < 0.03
 
 # %% kink
 seoul = rn.data.load("seoul_bike")
-dry = seoul.query("open_hours == 24 and rainfall == 0")
-kink = rn.lm(
-    "rentals ~ temperature + pmax(temperature - 23, 0)",
-    dry,
-)
+all_day = seoul.query("open_hours == 24")
+dry = all_day.query("rainfall == 0")
+model = "rentals ~ temperature"
+model += " + pmax(temperature - 23, 0)"
+kink = rn.lm(model, dry)
 print(kink.tidy()[["estimate"]])
 
 # %% heat
@@ -245,7 +246,8 @@ assert np.allclose(hinge_coef[:2], first_four.coef) and abs(hinge.residuals.iloc
 
 # %% pressure
 pima = rn.data.load("pima")
-bent = rn.lm("bp ~ age + pmax(age - 50, 0)", pima)
+model = "bp ~ age + pmax(age - 50, 0)"
+bent = rn.lm(model, pima)
 print(bent.summary())
 
 # %% drill-claims
@@ -294,7 +296,7 @@ half = rn.lm("foodexp ~ log(income)", engel)
 print(rn.boxcox(half))
 food = half.update("log(foodexp) ~ .")
 rich = {"income": [2000]}
-z_hat = food.predict(rich, interval="prediction")
+z_hat = food.predict(rich, "prediction")
 print(np.exp(z_hat).round())
 food_smear = np.exp(food.residuals).mean()
 print(food.coef.iloc[1].round(2))

@@ -4,7 +4,8 @@ patients <- read.csv("diabetes_progression.csv")
 
 # %% subsets
 # install.packages("leaps")
-best <- summary(leaps::regsubsets(heat ~ ., cement))
+best <- summary(
+  leaps::regsubsets(heat ~ ., cement))
 cp <- best$cp
 data.frame(best$outmat, cp = round(cp, 2))
 
@@ -28,8 +29,10 @@ cv <- function(method) {
   })
   sqrt(mean(unlist(errors)^2))
 }
-rmse <- c(cv(function(d) lm(progression ~ ., d)),
-  cv(search), cv(function(d) lm(chosen_formula, d)))
+rmse <- c(
+  cv(function(d) lm(progression ~ ., d)),
+  cv(search),
+  cv(function(d) lm(chosen_formula, d)))
 round(rmse, 1)
 
 # %% curse

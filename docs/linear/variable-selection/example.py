@@ -162,16 +162,17 @@ def partial_f(j):
 
 chosen = set()
 for _ in range(20):
-    inside = {j: partial_f(j) for j in chosen}
+    f_old = {j: partial_f(j) for j in chosen}
     others = {1, 2, 3, 4} - chosen
-    outside = {j: partial_f(j) for j in others}
-    if inside and min(inside.values()) < f_out:
-        chosen.remove(min(inside, key=inside.get))
-    elif outside and max(outside.values()) > f_in:
-        chosen.add(max(outside, key=outside.get))
+    f_new = {j: partial_f(j) for j in others}
+    if f_old and min(f_old.values()) < f_out:
+        chosen.remove(min(f_old, key=f_old.get))
+    elif f_new and max(f_new.values()) > f_in:
+        chosen.add(max(f_new, key=f_new.get))
     else:
         break
-    print(sorted(chosen), f"SSE {sse(chosen):.2f}")
+    print(sorted(chosen), end=" ")
+    print(f"SSE {sse(chosen):.2f}")
 
 # %% step
 start = rn.lm("heat ~ 1", cement)
@@ -321,7 +322,8 @@ aic_level, bic_level = stats.chi2.sf([2, np.log(1000)], 1)
 
 # %% plant
 plant = rn.data.load("stackloss")
-ranked = rn.subsets(rn.lm("stack_loss ~ .", plant))
+all_three = rn.lm("stack_loss ~ .", plant)
+ranked = rn.subsets(all_three)
 print(ranked[["terms"]])
 print(ranked[["rss", "cp", "bic", "adj_r2"]])
 

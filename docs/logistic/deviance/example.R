@@ -1,7 +1,8 @@
 # %% data
 flights <- read.csv("challenger.csv")
 fit1 <- glm(failure ~ 1, binomial, flights)
-fit2 <- glm(failure ~ temperature, binomial, flights)
+fit2 <- glm(failure ~ temperature, binomial,
+  flights)
 
 # %% anova
 deviances <- c(deviance(fit1), deviance(fit2))
@@ -26,7 +27,8 @@ round(confint.default(fit2)["temperature", ], 3)
 
 # %% berkeley
 ucb <- read.csv("ucb_admissions.csv")
-pooled <- glm(cbind(admitted, rejected) ~ gender,
+pooled <- glm(
+  cbind(admitted, rejected) ~ gender,
   binomial, ucb)
 within <- update(pooled, . ~ . + dept)
 ucb_deviance <- deviance(within)
@@ -72,5 +74,6 @@ homes_deviance <- deviance(content)
 drop1(content, test = "Chisq")
 round(exp(c(coef(content)["influencelow"],
   confint(content, "influencelow"))), 2)
-crossed <- update(content, . ~ . + influence:type)
+crossed <- update(content,
+  . ~ . + influence:type)
 anova(content, crossed, test = "Chisq")

@@ -6,8 +6,10 @@ import pandas as pd
 import regnotes as rn
 
 flights = rn.data.load("challenger")
-fit1 = rn.glm("failure ~ 1", flights, family="binomial")
-fit2 = rn.glm("failure ~ temperature", flights, family="binomial")
+model = "failure ~ 1"
+fit1 = rn.glm(model, flights, family="binomial")
+model = "failure ~ temperature"
+fit2 = rn.glm(model, flights, family="binomial")
 y = flights["failure"].to_numpy()
 flat = fit1.fitted.to_numpy()
 curved = fit2.fitted.to_numpy()
@@ -56,7 +58,12 @@ print(f"{G = :.2f}, {p_value = :.4f}")
 
 # %% anova
 table = rn.anova(fit1, fit2, test="Chisq")
-shown = ["resid_deviance", "df", "deviance", "pvalue"]
+shown = [
+    "resid_deviance",
+    "df",
+    "deviance",
+    "pvalue",
+]
 print(table[shown])
 
 # %% claims
@@ -75,9 +82,11 @@ assert p_value + 0.001 < simulated_p < 0.015 and abs(null_falls.mean() - 1) < 0.
 
 # %% births
 births = rn.data.load("birthwt")
-terms = "age + lwt + factor(race) + smoke + ht + ui"
-small = rn.glm("low ~ smoke", births, family="binomial")
-large = rn.glm("low ~ " + terms, births, family="binomial")
+model = "low ~ smoke"
+small = rn.glm(model, births, family="binomial")
+model = "low ~ age + lwt + factor(race)"
+model += " + smoke + ht + ui"
+large = rn.glm(model, births, family="binomial")
 joint = rn.anova(small, large, test="Chisq")
 print(joint[shown])
 
@@ -163,14 +172,17 @@ alt.layer(*layers).properties(width=275, height=175).add_params(slider)
 
 # %% intervals
 profile = fit2.confint().loc["temperature"]
-wald = fit2.confint(method="wald").loc["temperature"]
-print(pd.DataFrame({"profile": profile, "wald": wald}).round(3))
+wald = fit2.confint(method="wald")
+wald = wald.loc["temperature"]
+intervals = {"profile": profile, "wald": wald}
+print(pd.DataFrame(intervals).round(3))
 
 # %% berkeley
 ucb = rn.data.load("ucb_admissions")
 formula = "cbind(admitted, rejected) ~ gender"
 pooled = rn.glm(formula, ucb, family="binomial")
-within = rn.glm(formula + " + dept", ucb, family="binomial")
+wider = formula + " + dept"
+within = rn.glm(wider, ucb, family="binomial")
 for fit in (pooled, within):
     print(fit.odds_ratios().loc[["gendermale"]])
 
@@ -241,8 +253,9 @@ print(by_dept.summary())
 
 # %% without-a
 others = ucb[ucb["dept"] != "A"]
-rest = rn.glm(formula + " + dept", others, "binomial")
-rest_deviance, rest_df = rest.deviance, rest.df_resid
+rest = rn.glm(wider, others, "binomial")
+rest_deviance = rest.deviance
+rest_df = rest.df_resid
 print(round(rest_deviance, 2), rest_df)
 print(rest.odds_ratios().loc[["gendermale"]])
 

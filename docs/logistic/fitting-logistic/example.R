@@ -12,8 +12,10 @@ summary(fit)
 cold <- data.frame(temperature = 31)
 link <- predict(fit, cold, se.fit = TRUE)
 cold_logit <- link$fit
-reach <- qnorm(c(fit = 0.5, lower = 0.025, upper = 0.975))
-round(plogis(cold_logit + reach * link$se.fit), 4)
+reach <- qnorm(c(fit = 0.5, lower = 0.025,
+  upper = 0.975))
+on_logit <- cold_logit + reach * link$se.fit
+round(plogis(on_logit), 4)
 
 # %% covariance
 round(coef(fit), 6)
@@ -42,7 +44,8 @@ for (turn in 1:7) {
     crossprod(X, p * (1 - p) * X),
     crossprod(X, y - p)))
   halved <- 0
-  while (log_likelihood(guess + move) < before) {
+  while (log_likelihood(guess + move) <
+         before) {
     move <- move / 2
     halved <- halved + 1
   }
@@ -63,4 +66,5 @@ round(exp(c(coef(sexes)[[2]],
 birds <- data.frame(body_mass = c(3500, 4000))
 link <- predict(sexes, birds, se.fit = TRUE)
 ends <- c(fit = 0, lower = -1.96, upper = 1.96)
-round(plogis(link$fit + link$se.fit %o% ends), 2)
+on_logit <- link$fit + link$se.fit %o% ends
+round(plogis(on_logit), 2)

@@ -136,7 +136,8 @@ se = np.sqrt(np.diag(np.linalg.inv(info)))
 print("se", se.round(4))
 
 # %% fit
-fit = rn.glm("failure ~ temperature", flights, family="binomial")
+model = "failure ~ temperature"
+fit = rn.glm(model, flights, family="binomial")
 print(fit.summary())
 
 # %% claims
@@ -153,7 +154,8 @@ assert largest_residual == fit.residuals.abs().max() and warm_failure == x[y == 
 
 # %% predict
 cold = pd.DataFrame({"temperature": [31]})
-print(fit.predict(cold, interval="confidence").round(4))
+risk = fit.predict(cold, interval="confidence")
+print(risk.round(4))
 
 # %% band
 cold_fit, cold_lower, _ = fit.predict(cold, interval="confidence").to_numpy()[0]
@@ -257,7 +259,8 @@ for _ in range(7):
     while log_likelihood(guess + d) < before:
         d, halved = d / 2, halved + 1
     guess = guess + d
-    print(halved, log_likelihood(guess).round(4))
+    after = log_likelihood(guess)
+    print(halved, after.round(4))
 print(guess.round(3))
 
 # %% penguin-sex
@@ -268,9 +271,10 @@ model = "sex ~ I(body_mass / 100)"
 sexes = rn.glm(model, sexed, "binomial")
 margin = np.array([0, -1.96, 1.96])
 margin *= sexes.se.iloc[1]
-mass_ratios = np.exp(sexes.coef.iloc[1] + margin)
+per_100g = sexes.coef.iloc[1]
+mass_ratios = np.exp(per_100g + margin)
 print(mass_ratios.round(2))
-birds = pd.DataFrame({"body_mass": [3500, 4000]})
+birds = {"body_mass": [3500, 4000]}
 male = sexes.predict(birds, "confidence")
 print(male.round(2))
 

@@ -8,7 +8,7 @@ import regnotes as rn
 births = rn.data.load("birthwt")
 low = births["low"].to_numpy()
 smoke = births["smoke"].to_numpy()
-print(pd.crosstab(births["smoke"], births["low"]))
+print(pd.crosstab(births.smoke, births.low))
 
 # %% births
 n, n_low = len(births), low.sum()
@@ -96,12 +96,14 @@ print(f"{odds0 = :.3f}, {odds1 = :.3f}")
 print(f"{b0 = :.3f}, {b1 = :.3f}")
 
 # %% fit
-fit = rn.glm("low ~ smoke", births, family="binomial")
+model = "low ~ smoke"
+fit = rn.glm(model, births, family="binomial")
 estimates = fit.coef
 print(estimates.round(3))
 
 # %% both
-both = rn.glm("low ~ lwt + smoke", births, family="binomial")
+model = "low ~ lwt + smoke"
+both = rn.glm(model, births, family="binomial")
 ratios = np.exp(both.coef)
 print(ratios.round(3))
 
@@ -190,8 +192,10 @@ groups = pima.groupby(fifth.to_numpy())
 bands = groups[["glu", "diabetes"]].mean()
 risk = bands["diabetes"]
 bands["logit"] = np.log(risk / (1 - risk))
-onset = rn.glm("diabetes ~ glu", pima, "binomial")
-bands["line"] = onset.predict(bands, type="link")
+model = "diabetes ~ glu"
+onset = rn.glm(model, pima, family="binomial")
+on_line = onset.predict(bands, type="link")
+bands["line"] = on_line
 print(bands.round(2))
 
 # %% working-mothers
@@ -200,7 +204,8 @@ women["works"] = women["work"] != "none"
 model = "works ~ children + husband_income"
 jobs = rn.glm(model, women, "binomial")
 print(np.exp(jobs.coef).round(3))
-pair = pd.DataFrame({"children": ["absent", "present"]})
+children = ["absent", "present"]
+pair = pd.DataFrame({"children": children})
 pair["husband_income"] = 14
 work_chances = jobs.predict(pair).to_numpy()
 print(work_chances.round(3))

@@ -9,7 +9,7 @@ round(rbind(prob, y)[, 1:4], 2)
 
 # %% confusion
 counts <- table(observed = y,
-                predicted = as.integer(prob >= 0.5))
+  predicted = as.integer(prob >= 0.5))
 counts
 
 # %% by-hand
@@ -30,7 +30,8 @@ round(area, 4)
 bin <- (5 * (rank(prob) - 1)) %/% length(prob)
 predicted <- tapply(prob, bin, mean)
 observed <- tapply(y, bin, mean)
-round(cbind(predicted, observed, n = table(bin)), 2)
+round(cbind(predicted, observed,
+  n = table(bin)), 2)
 
 # %% two-thresholds
 simple <- glm(diabetes ~ glu, binomial, train)
@@ -40,9 +41,11 @@ table(observed = y, predicted = +(risk >= 0.5))
 
 # %% halve
 halved <- prob / 2
-apart <- outer(halved[y == 1], halved[y == 0], "-")
+apart <- outer(halved[y == 1],
+  halved[y == 0], "-")
 round(mean(apart > 0) + mean(apart == 0) / 2, 3)
-halved_loss <- -mean(dbinom(y, 1, halved, log = TRUE))
+halved_loss <- -mean(
+  dbinom(y, 1, halved, log = TRUE))
 round(halved_loss, 3)
 sum(halved >= 0.5)
 
@@ -53,13 +56,17 @@ known <- wells[c(TRUE, FALSE), ]
 fresh <- wells[c(FALSE, TRUE), ]
 stays <- glm(stay ~ log(arsenic) + distance +
   education, binomial, known)
-chance <- predict(stays, fresh, type = "response")
+chance <- predict(stays, fresh,
+  type = "response")
 stay <- fresh$stay
 visit <- chance >= quantile(chance, 0.75)
 visit_precision <- mean(stay[visit])
 lead <- outer(chance[stay], chance[!stay], "-")
-visit_area <- mean(lead > 0) + mean(lead == 0) / 2
+visit_area <- mean(lead > 0) +
+  mean(lead == 0) / 2
 round(c(visit_precision, visit_area), 2)
-fifth <- (5 * (rank(chance) - 1)) %/% length(chance)
-round(cbind(predicted = tapply(chance, fifth, mean),
+fifth <- (5 * (rank(chance) - 1)) %/%
+  length(chance)
+round(cbind(
+  predicted = tapply(chance, fifth, mean),
   observed = tapply(stay, fifth, mean)), 2)

@@ -202,7 +202,8 @@ assert np.isclose(reports[np.argmin(losses)], 0.3)
 assert np.allclose(np.abs(three_in_ten[:, None] - reports).mean(axis=0), 0.3 + 0.4 * reports)
 
 # %% two-thresholds
-simple = rn.glm("diabetes ~ glu", train, "binomial")
+model = "diabetes ~ glu"
+simple = rn.glm(model, train, family="binomial")
 risk = simple.predict(test)
 print(rn.confusion_matrix(y, risk, 0.25))
 print(rn.confusion_matrix(y, risk, 0.5))
@@ -218,12 +219,11 @@ print((halved >= 0.5).sum())
 wells = rn.data.load("wells")
 wells["stay"] = wells["switched"] == "no"
 known, fresh = wells[::2], wells[1::2]
-stays = rn.glm(
-    "stay ~ log(arsenic) + distance + education",
-    known,
-    family="binomial",
-)
-chance, stay = stays.predict(fresh), fresh["stay"]
+model = "stay ~ log(arsenic)"
+model += " + distance + education"
+stays = rn.glm(model, known, family="binomial")
+chance = stays.predict(fresh)
+stay = fresh["stay"]
 visit = chance >= chance.quantile(0.75)
 visit_precision = stay[visit].mean()
 visit_area = rn.auc(stay, chance)
