@@ -11,7 +11,8 @@ import pandas as pd
 from regnotes.analysis.reference import referred, wald_remarks, with_errors
 from regnotes.arrays import Array
 from regnotes.errors import FormulaError, RegnotesError, check_choice
-from regnotes.formula.parse import MAX_LENGTH, Node, parse_expression
+from regnotes.formula.nodes import Node
+from regnotes.formula.parse import MAX_LENGTH, parse_expression
 from regnotes.inputs.names import suggestion
 from regnotes.messages import say
 from regnotes.models.inference import Inference

@@ -12,7 +12,8 @@ from regnotes.design.record import Design, Source, has_named_event
 from regnotes.design.response import Kind, Response, Variable, numbers, read_response
 from regnotes.errors import FormulaError, RegnotesError
 from regnotes.formula.evaluate import Evaluator, defined
-from regnotes.formula.parse import named, parse_expression, parse_formula
+from regnotes.formula.nodes import named
+from regnotes.formula.parse import parse_expression, parse_formula
 from regnotes.formula.terms import Terms, expand
 from regnotes.inputs.columns import Column, Factor, missing_rows, read_column, take
 from regnotes.inputs.containers import as_matrix, in_row_order, is_foreign

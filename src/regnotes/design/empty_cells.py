@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from regnotes.arrays import Mask
 from regnotes.errors import RegnotesError
-from regnotes.formula.parse import Node
+from regnotes.formula.nodes import Node
 from regnotes.inputs.columns import Column, Factor
 from regnotes.messages import say
 

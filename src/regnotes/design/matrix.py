@@ -15,7 +15,7 @@ from regnotes.errors import RegnotesError
 from regnotes.formula.arguments import Memory
 from regnotes.formula.categories import as_fitted
 from regnotes.formula.evaluate import Evaluator, defined
-from regnotes.formula.parse import Node
+from regnotes.formula.nodes import Node
 from regnotes.formula.terms import Terms, label
 from regnotes.inputs.columns import (
     Column,

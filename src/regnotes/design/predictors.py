@@ -13,7 +13,7 @@ from regnotes.design.record import Design
 from regnotes.errors import RegnotesError
 from regnotes.formula.arguments import Memory
 from regnotes.formula.derivatives import derivative, evaluate, smooth_names
-from regnotes.formula.parse import Node
+from regnotes.formula.nodes import Node
 from regnotes.inputs.columns import Column, Factor, as_factor, take
 from regnotes.inputs.names import level_name, listing, suggestion
 from regnotes.messages import say

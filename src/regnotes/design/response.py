@@ -8,7 +8,7 @@ from regnotes.arrays import Array, Mask, Positions, blocks
 from regnotes.design.event import Levels, event_last
 from regnotes.errors import RegnotesError
 from regnotes.formula.evaluate import defined
-from regnotes.formula.parse import Node
+from regnotes.formula.nodes import Node
 from regnotes.inputs.columns import Column, Factor, as_factor, as_numbers
 from regnotes.inputs.names import LOGICAL, level_name, listing
 from regnotes.messages import say

@@ -5,7 +5,7 @@ import numpy as np
 from regnotes.arrays import Array
 from regnotes.formula.arguments import Memory, Value
 from regnotes.formula.evaluate import Evaluator
-from regnotes.formula.parse import Node
+from regnotes.formula.nodes import Node
 from regnotes.inputs.columns import Column, as_numbers, take
 from regnotes.inputs.table import Table
 

@@ -10,8 +10,8 @@ from regnotes.arrays import Mask, Positions
 from regnotes.errors import FormulaError, RegnotesError
 from regnotes.formula.arguments import Argument, Memory, Value
 from regnotes.formula.functions import FUNCTIONS
+from regnotes.formula.nodes import Node
 from regnotes.formula.operators import OPERATORS, unary
-from regnotes.formula.parse import Node
 from regnotes.inputs.columns import Column, Factor, logical, take
 from regnotes.inputs.names import suggestion
 from regnotes.inputs.table import Table

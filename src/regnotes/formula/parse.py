@@ -9,8 +9,6 @@ from regnotes.formula.nodes import Node, branch, named
 from regnotes.inputs.names import in_formula
 from regnotes.messages import say
 
-__all__ = ["MAX_LENGTH", "Node", "named", "parse_expression", "parse_formula"]
-
 MAX_LENGTH = 10_000
 
 

@@ -5,7 +5,8 @@ from operator import or_
 from typing import NamedTuple
 
 from regnotes.errors import FormulaError, RegnotesError
-from regnotes.formula.parse import Node, parse_formula
+from regnotes.formula.nodes import Node
+from regnotes.formula.parse import parse_formula
 from regnotes.messages import say
 
 MAX_TERMS = 1_000
