@@ -63,7 +63,7 @@ def gram(x: Array, weights: Array | None = None) -> Array:
 
 
 def many_grams(z: Array, weights: Array) -> Array:
-    """Z'WZ for each row of `weights`, nudged so that no singular one can stop the others."""
+    """Z'WZ for each row of `weights`, nudged."""
     p = z.shape[1]
     total = np.zeros((len(weights), p * p))
     for rows in blocks(len(z), p * min(p, len(weights))):
@@ -73,8 +73,14 @@ def many_grams(z: Array, weights: Array) -> Array:
         else:
             weighted = (weights[:, None, rows] * part.T).reshape(-1, len(part))
             total += (weighted @ part).reshape(-1, p * p)
-    total[:, :: p + 1] = total[:, :: p + 1] * (1 + 1e-14) + 1e-100
-    return total.reshape(-1, p, p)
+    return nudged(total.reshape(-1, p, p))
+
+
+def nudged(matrices: Array) -> Array:
+    """Raise the diagonals in place, so that no singular matrix can stop the others."""
+    diagonals = np.einsum("rjj->rj", matrices)
+    diagonals[:] = diagonals * (1 + 1e-14) + 1e-100
+    return matrices
 
 
 def cross_products(x: Array, y: Array, weights: Array | None) -> tuple[Array, float]:

@@ -11,7 +11,7 @@ import numpy as np
 
 from regnotes.arrays import Array, Positions, weigh
 from regnotes.solvers.families import Family
-from regnotes.solvers.fast.blocks import gram
+from regnotes.solvers.fast.blocks import gram, nudged
 
 CELLS = 100_000  # refits times rows, worked on at a time
 PRODUCTS = 2_000_000  # numbers that may be kept, to make every Q'WQ in one matrix product
@@ -55,14 +55,13 @@ class Reweighted:
         return shifts
 
     def grams(self, weights: Array) -> Array:
-        """Q'WQ for each row of `weights`, nudged so that no singular one can stop the others."""
-        p = self.q.shape[1]
+        """Q'WQ for each row of `weights`, nudged. Keeping products makes it beat `many_grams`."""
         if self._keeps_products:
             products, places = self._products
             matrices = (weights @ products.T).take(places, axis=1)
         else:
             matrices = np.array([gram(self.q, each) for each in weights])
-        return np.asarray(matrices * (1 + 1e-14 * np.eye(p)) + 1e-100 * np.eye(p))
+        return nudged(matrices)
 
     def _solve(self, weights: Array, slopes: Array) -> Array:
         inverses = np.linalg.inv(self.grams(weights) + 1e-13 * np.eye(self.q.shape[1]))
