@@ -24,7 +24,8 @@ READ = {
     **{text: [9786] for text in ["9,786대", "약 9786 명", "9,786 won", "9786 days"]},
     **{text: [3.2] for text in ["3.2 cm", "3.2㎝", "3.2 m²", "3.2℃", "3.2 km/h", "3.2제곱미터"]},
     **{text: [12.5, 0.125] for text in ["12.5 %", "12.5%p", "12.5퍼센트", "12.5 percent"]},
-    **{text: [] for text in ["3만", "3천 원", "2k", "2M", "2pi", "2e", "3제곱", "3분의 1", "1분 30초"]},
+    **{text: [] for text in ["3만", "3천 원", "2k", "2M", "2pi", "2e"]},
+    **{text: [] for text in ["3제곱", "3분의 1", "1분 30초"]},
 }
 # What is typed; the answer, its digits and its slips; and the verdict.
 JUDGED = [
