@@ -100,6 +100,18 @@ def test_problems_have_to_be_placed_and_can_be_hidden(book):
     assert not list(book.site.rglob("pr-*"))
 
 
+def test_placing_problems_before_writing_them_names_their_files(book):
+    book.add_text("<< problems() >>")
+    faults = book.problems()
+    assert "no problems.en.md and problems.ko.md" in faults and "the form is" not in faults
+
+
+def test_an_unknown_value_is_not_blamed_on_another_call_of_its_line(book):
+    book.add_problem(PROBLEM.replace("Upside down.", "It is << nonesuch >>."))
+    faults = book.problems()
+    assert "unknown value 'nonesuch'" in faults and "the form is" not in faults
+
+
 def test_an_example_may_still_have_a_variable_named_problems(book):
     book.add_code("problems = 7")
     book.add_text("Count: << problems >>")

@@ -108,10 +108,12 @@ class Template:
             cause = re.sub(r"^\w+(?:Functions|\.<locals>)\.", "", str(error))
             if missing := re.fullmatch("'(.*)' is undefined", cause):
                 cause = unknown("value", missing[1], values | self.names)
-                if source.kind == "index" and not self.functions.results:
+                if source.kind == "index" and missing[1] == "problems":
+                    cause += " (no problems.en.md and problems.ko.md are published with this page)"
+                elif source.kind == "index" and not self.functions.results:
                     cause += " (there is no example.py beside this page)"
             if missing or isinstance(error, TypeError | AttributeError):
-                cause += _usage(source, line)
+                cause += _usage(source, line, missing[1] if missing else "")
             raise BookError(source.path, line, cause) from None
 
 
@@ -128,10 +130,13 @@ def _compiled(text: str) -> jinja2.Template:
     return environment.from_string(text)
 
 
-def _usage(source: Source, line: int) -> str:
-    """How to write the function that a faulty line tries to call."""
+def _usage(source: Source, line: int, argument: str = "") -> str:
+    """How to write the function that a faulty line tries to call, with this argument if given."""
     text, usage = source.text, USAGE | SLIDE_USAGE if source.kind == "slides" else USAGE
-    called = re.search(r"<[<%] *(?:call +)?(\w+)", "".join(text.split("\n")[line - 1 : line]))
+    call = r"<[<%] *(?:call +)?(\w+)"
+    if argument:
+        call += rf" *\((?:(?![>%]>).)*\b{re.escape(argument)}\b"
+    called = re.search(call, "".join(text.split("\n")[line - 1 : line]))
     return f"; the form is {usage[called[1]]}" if called and called[1] in usage else ""
 
 
