@@ -17,6 +17,7 @@ def test_a_chapter_has_all_its_parts(site, folder):
     page = BeautifulSoup(html, "html.parser")
     for part in ["#summary", "#reading", "#cite", "[data-chart]", "[data-inputs]", ".tabbed-set"]:
         assert page.select_one(part), part
+    assert (site / folder.relative_to(DOCS) / "slides.html").exists(), "slides"
     assert 10 <= len(page.select(".exercise")) == len(page.select(".exercise + .solution"))
     grades = [grade.text.split(" · ") for grade in page.select(".exercise .grade")]
     assert len(grades) == len(page.select(".exercise"))

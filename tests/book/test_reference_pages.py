@@ -88,7 +88,7 @@ def test_a_wrong_a_missing_and_a_late_symbol_are_noticed():
 @pytest.mark.parametrize("lang", LANGUAGES)
 def test_the_formula_sheet_has_every_chapter_in_order(lang):
     quoted = re.findall(r'equation\("([\w-]+)#', reference_page("formulas", lang))
-    assert set(quoted) == set(TEXTS)
+    assert set(quoted) == set(TEXTS), "docs/reference/formulas needs an equation of each chapter"
     assert quoted == sorted(quoted, key=NAV.index)
 
 
