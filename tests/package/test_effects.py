@@ -212,3 +212,11 @@ def test_binned_residuals():
     assert_allclose(np.unique(band.get_paths()[0].vertices[:, 1])[2:], sorted(reach))
     assert_allclose(inside.get_offsets(), [[0, 0], [1, 0]], atol=1e-9)
     assert len(outside.get_offsets()) == 0
+
+
+@pytest.mark.parametrize("model", [rn.lm, rn.polr, rn.multinom])
+def test_one_cluster_in_each_arm_gives_no_pvalue(model):
+    data = {"arm": ["a", "b"] * 50, "y": np.random.default_rng(1).integers(2, size=100)}
+    table = rn.effects(model("y ~ arm", data, cluster="arm"))
+    assert (table["se"] == 0).all()
+    assert table["pvalue"].isna().all()

@@ -26,7 +26,7 @@ class MeanAverages:
 
     def __init__(self, fit: LinearPredictor, x: Array, offset: Array | None) -> None:
         self.fit, self.x, self.offset, self.shares = fit, x, offset, _shares(fit.design)
-        self.root = fit._coef_root if isinstance(fit, Inference) else np.empty((x.shape[1], 0))
+        self.root = _roots(fit) if isinstance(fit, Inference) else np.empty((x.shape[1], 0))
 
     def slope(self, derivative: Part) -> Array:
         """The average of μ′(η) dη, whose gradient in β is that of μ″(η) dη x + μ′(η) dx."""
@@ -77,7 +77,7 @@ class LevelAverages(ABC):
     def __init__(self, fit: CategoricalFit, x: Array, offset: Array | None) -> None:
         self.fit, self.x, self.offset, self.shares = fit, x, offset, _shares(fit.design)
         self.prefixes = tuple(f"{level}:" for level in fit.design.categories)
-        self.root = fit._coef_root
+        self.root = _roots(fit)
 
     @abstractmethod
     def slope(self, derivative: Part) -> Array:
@@ -88,7 +88,7 @@ class LevelAverages(ABC):
         x = self.x.copy(order="F")  # every part replaces the same columns
         for part in parts:
             if part is None:
-                yield np.full((len(self.prefixes), 1 + len(self.root)), np.nan)
+                yield np.full((len(self.prefixes), 1 + self.root.shape[1]), np.nan)
                 continue
             for j, column in part.columns.items():
                 x[:, j] = column
@@ -155,7 +155,7 @@ class OrdinalAverages(LevelAverages):
     def _by_level(self, total: float, values: Array, by_column: Array) -> Array:
         """From values at the cut points, and their gradients as if −ζ were an intercept."""
         gradient = np.hstack([by_column[:, 1:], -np.diag(by_column[:, 0])])
-        ends = np.zeros((len(values) + 2, 1 + len(self.root)))
+        ends = np.zeros((len(values) + 2, 1 + self.root.shape[1]))
         ends[0, 0], ends[1:-1, 0], ends[1:-1, 1:] = total, values, gradient @ self.root
         return ends[:-1] - ends[1:]
 
@@ -181,6 +181,12 @@ def level_probabilities(
 
     errors = ((at(step * each) - at(-step * each)) / (2 * step) for each in fit._root.T)
     return np.stack([at(0), *errors], axis=-1)
+
+
+def _roots(fit: Inference) -> Array:
+    """A robust root has the classical one beside it, to show which of its errors are rounding."""
+    root = fit._coef_root
+    return np.hstack([root, fit._classical_coef_root]) if fit._errors.robust else root
 
 
 def _shares(design: Design) -> Array:
