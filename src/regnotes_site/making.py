@@ -87,6 +87,8 @@ def _practice(given: Inputs, book: Book) -> Practice:
 
 def make_pages(wanted: Sequence[Inputs], book: Book, store: Cache) -> Iterator[Page | BookError]:
     """A page for each, or the fault that prevents it."""
+    # Pages learn of each other from the outline alone, so that a new one in nav remakes few.
+    book = replace(book, settings=replace(book.settings, contents=[]))
     settings, outline = book.settings, _outline(book)
     # An extension may read files that we know nothing of, so its pages last only for this process.
     lasting = settings.markdown_extensions.keys() <= {"toc", "tables"}
@@ -149,7 +151,7 @@ class _Outline:
 
 def _outline(book: Book) -> _Outline:
     pages = [
-        (s.url, s.title, s.description, s.landmarks, [other.kind for other in s.companions])
+        (s.url, s.title, s.description, s.starred, s.landmarks, [c.kind for c in s.companions])
         for s in book.sources
     ]
     return _Outline(digest(book.terms, pages), book)

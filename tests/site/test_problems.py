@@ -83,7 +83,7 @@ def test_a_fault_in_the_words_is_named_at_its_line(book, old, new, message):
         ("bottom / top", "top / bottom", "the slip 'inverted' gives the right answer"),
         ("    return locals()", "    Choice(top > 1)", "takes the right option's name"),
         ("    return locals()", "    Answer(top, digits=2)", "without a keyword"),
-        ("    return locals()\n", "", "ends with `return locals()`"),
+        ("    return locals()\n", "", "problems.py:4: TypeError: a generator ends with `return"),
     ],
 )
 def test_a_fault_in_the_generator_is_named(book, old, new, message):

@@ -61,6 +61,26 @@ def test_only_the_pages_that_changed_are_made_again(book, made):
     assert made == ["lines", "lines"]
 
 
+def test_a_new_chapter_remakes_only_those_that_it_renumbers(book, made):
+    home(book)
+    made.clear()
+    for lang in ("ko", "en"):
+        book.write(f"docs/extra/index.{lang}.md", "# Extra")
+    book.replace("mkdocs.yml", "  - lines", "  - lines\n  - extra")
+    home(book)
+    assert made == ["extra", "extra"]
+    book.replace("mkdocs.yml", "  - lines\n  - extra", "  - extra\n  - lines")
+    home(book)
+    assert "(2.1)" in book.article().text
+
+
+def test_a_list_of_pages_follows_their_stars(book):
+    write_home(book, "<% for page in book if page.starred %>Star: << page.title >><% endfor %>")
+    assert "Star:" not in home(book)
+    book.replace("docs/lines/index.en.md", "# Lines", "---\nstarred: true\n---\n# Lines")
+    assert "Star: Lines" in home(book)
+
+
 def test_a_list_of_pages_follows_their_titles(book):
     write_home(book, "<% for page in book %>Title: << page.title >><% endfor %>")
     assert "Title: Lines" in home(book)

@@ -25,6 +25,7 @@ from regnotes_site.examples.labels import Translator
 from regnotes_site.examples.reads import Recorder
 
 JUPYTER_NAMES = ("In", "Out")
+BARE_ASSERT = "a claim that the text relies on is no longer true"
 PHONE_COLUMNS = 42
 LONGEST_OUTPUT = 20_000  # characters from one cell
 
@@ -117,7 +118,7 @@ class Session:
             lines = [f.lineno for f in frames if f.filename == str(self.path)]
             if isinstance(error, SyntaxError) and error.filename == str(self.path):
                 lines.append(error.lineno)
-            message = str(error) or "a claim that the text relies on is no longer true"
+            message = str(error) or BARE_ASSERT
             if isinstance(error, UnicodeDecodeError):
                 message = f"{last_read.name} is not UTF-8; save it again as UTF-8"
             place = "" if self.path.name == GENERATORS else f"in cell {cell.name!r}: "

@@ -15,7 +15,7 @@ from typing import Any
 
 from regnotes_site.common.files import BookError
 from regnotes_site.examples.cells import Cell, Displayed, Job, Result, Run
-from regnotes_site.examples.execute import Session
+from regnotes_site.examples.execute import BARE_ASSERT, Session
 
 Plan = list[tuple[str, str, list[str]]]  # the id, source and tags of each cell to execute
 
@@ -51,7 +51,7 @@ def executed(job: Job, plan: Callable[[list[Cell], Path], Plan]) -> tuple[Run, A
         try:
             page = _rendered(plan(job.cells, file), Path(folder))
         except CellExecutionError as error:
-            cause = f"{error.ename}: {error.evalue}"
+            cause = f"{error.ename}: {error.evalue or BARE_ASSERT}"
         except DeadKernelError:
             cause = "it crashed Python"
         run = pickle.loads(file.read_bytes())

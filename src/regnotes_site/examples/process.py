@@ -12,7 +12,7 @@ import scipy.stats  # noqa: F401
 
 from regnotes_site.common.files import NOTEBOOK_NAMES, BookError
 from regnotes_site.examples import figures
-from regnotes_site.examples.cells import GENERATORS, Job
+from regnotes_site.examples.cells import GENERATORS, Cell, Job
 from regnotes_site.examples.execute import Session
 from regnotes_site.examples.notebook import run_notebook
 from regnotes_site.examples.notebook_page import run_page
@@ -47,9 +47,9 @@ def work(pipe: Connection, job: Job) -> None:
             # This imports regnotes, which may have been edited since this module was loaded.
             from regnotes_site.examples import variants
 
-            with session.blamed_on(job.cells[0]):
-                found = variants.generators(session.namespace).items()
-                session.run.variants = {name: variants.site_variants(name, g) for name, g in found}
+            for name, generator in variants.generators(session.namespace).items():
+                with session.blamed_on(Cell(name, generator.__code__.co_firstlineno, "")):
+                    session.run.variants[name] = variants.site_variants(name, generator)
     except BookError as error:
         session.run.error = error
     pipe.send(session.finish())
