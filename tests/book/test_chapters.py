@@ -1,13 +1,14 @@
 """What the home page promises of every chapter."""
 
 import re
+from unicodedata import east_asian_width
 
 import pytest
 from bs4 import BeautifulSoup
 
 from tests.paths import CHAPTERS, DOCS, ROOT
 
-FIRST_COURSE = [f for f in CHAPTERS if "starred: true" in (f / "index.en.md").read_text("utf-8")]
+LABS = sorted(notebook.parent for notebook in DOCS.glob("labs/*/lab.ipynb"))
 PHONE_COLUMNS = 48  # of code, at 360 px
 
 
@@ -29,14 +30,20 @@ def test_a_chapter_has_all_its_parts(site, folder):
     assert {name.replace("_", "-") for name in solved} == set(problems)
 
 
-@pytest.mark.parametrize("folder", FIRST_COURSE, ids=lambda folder: folder.name)
-def test_the_first_course_shows_code_that_fits_a_phone(site, folder):
+def columns(line):
+    """A Hangul syllable is 1 em wide, and a Latin letter of code 0.6 em."""
+    return sum(5 / 3 if east_asian_width(letter) == "W" else 1 for letter in line)
+
+
+@pytest.mark.parametrize("folder", CHAPTERS + LABS, ids=lambda folder: folder.name)
+def test_a_chapter_or_lab_shows_code_that_fits_a_phone(site, folder):
     html = (site / "en" / folder.relative_to(DOCS) / "index.html").read_text(encoding="utf-8")
     listings = BeautifulSoup(html, "html.parser").select(".cell pre > code")
     lines = [line for listing in listings for line in listing.text.splitlines()]
     assert lines
     # The data's address is as long as the site's.
-    assert [line for line in lines if len(line) > PHONE_COLUMNS and "read.csv" not in line] == []
+    too_long = [line for line in lines if columns(line) > PHONE_COLUMNS]
+    assert [line for line in too_long if "read.csv" not in line] == []
 
 
 def test_the_build_has_no_advice(site):

@@ -3,18 +3,19 @@ pima <- read.csv("pima.csv")
 train <- subset(pima, split == "train")
 test <- subset(pima, split == "test")
 names <- c("glu", "bmi", "age", "ped")
-round(t(sapply(train[c("diabetes", names)], function(v) {
+describe <- function(v) {
   c(min = min(v), mean = mean(v), max = max(v))
-})), 2)
+}
+columns <- train[c("diabetes", names)]
+round(t(sapply(columns, describe)), 2)
 
 # %% look
 cdplot(factor(diabetes) ~ glu, data = train,
        ylab = "diabetes",
        col = c("lightblue", "white"))
-with(train, {
-  rug(glu[diabetes == 0], side = 1, quiet = TRUE)
-  rug(glu[diabetes == 1], side = 3, quiet = TRUE)
-})
+glucose <- split(train$glu, train$diabetes)
+rug(glucose[["0"]], side = 1, quiet = TRUE)
+rug(glucose[["1"]], side = 3, quiet = TRUE)
 
 # %% fit
 fit <- glm(diabetes ~ glu + bmi + age + ped,
@@ -25,7 +26,8 @@ summary(fit)
 
 # %% odds
 steps <- c(10, 5, 10, 0.5)
-profile <- exp(cbind(coef(fit), confint(fit)))[names, ]
+logits <- cbind(coef(fit), confint(fit))
+profile <- exp(logits[names, ])
 profile_or <- profile^steps
 round(profile_or, 2)
 
@@ -37,13 +39,16 @@ lrt
 
 # %% bends
 bend_p <- sapply(names, function(name) {
-  bent <- update(fit, sprintf(". ~ . + I(%s^2)", name))
-  anova(fit, bent, test = "Chisq")[2, "Pr(>Chi)"]
+  change <- sprintf(". ~ . + I(%s^2)", name)
+  bent <- update(fit, change)
+  lrt <- anova(fit, bent, test = "Chisq")
+  lrt[2, "Pr(>Chi)"]
 })
 round(bend_p, 3)
 
 # %% rival
-rival <- update(fit, . ~ . + I(bmi^2) + I(age^2))
+rival <- update(fit,
+  . ~ . + I(bmi^2) + I(age^2))
 AIC(fit, rival)
 
 # %% predict
@@ -51,8 +56,8 @@ new <- data.frame(glu = c(100, 160),
                   bmi = 32, age = 30, ped = 0.4)
 link <- predict(fit, new, se.fit = TRUE)
 reach <- qnorm(0.975) * link$se.fit
-chance <- plogis(link$fit + cbind(fit = 0, lower = -reach,
-                                  upper = reach))
+chance <- plogis(link$fit +
+  cbind(fit = 0, lower = -reach, upper = reach))
 round(chance, 2)
 
 # %% held-out
@@ -61,7 +66,8 @@ p <- predict(fit, test, type = "response")
 q <- predict(rival, test, type = "response")
 both <- list(fit = p, rival = q)
 auc <- sapply(both, function(r) {
-  mean(sign(outer(r[y == 1], r[y == 0], "-")) + 1) / 2
+  gaps <- outer(r[y == 1], r[y == 0], "-")
+  mean(sign(gaps) + 1) / 2
 })
 loss <- sapply(both, function(r) {
   -mean(dbinom(y, 1, r, log = TRUE))

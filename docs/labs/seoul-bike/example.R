@@ -77,8 +77,8 @@ percent <- function(m, name, lag = 7) {
 }
 top3 <- order(-cooks.distance(third))[1:3]
 fewer <- update(third, data = days[-top3, ])
-bendy <- update(first,
-  . ~ . + ns(temperature, df = 6) + off + season)
+bendy <- update(first, . ~ . +
+  ns(temperature, df = 6) + off + season)
 round(rbind(
   main = percent(third, "rainheavy"),
   fewer = percent(fewer, "rainheavy"),
@@ -99,15 +99,16 @@ plot(NA, xlim = range(days$temperature),
 for (k in 1:4) {
   level <- levels(days$rain)[k]
   seen <- days$temperature[days$rain == level]
-  new <- data.frame(
-    temperature = seq(min(seen), max(seen), 0.2),
+  along <- seq(min(seen), max(seen), 0.2)
+  new <- data.frame(temperature = along,
     rain = level, off = 0, season = "autumn")
   X <- model.matrix(
     delete.response(terms(third)), new,
     xlev = third$xlevels)
   se <- sqrt(rowSums(X %*% newey(third) * X))
   t <- qt(0.975, df.residual(third))
-  band <- predict(third, new) + se %o% c(0, -t, t)
+  reach <- se %o% c(0, -t, t)
+  band <- predict(third, new) + reach
   matlines(new$temperature, exp(band), col = k,
            lty = k, lwd = c(2, 0.5, 0.5))
 }
@@ -123,14 +124,16 @@ column <- function(m) {
     sprintf("%.3f", summary(m)$r.squared))
 }
 paper <- sapply(models, column)
-dimnames(paper) <- list(c(shown, "n", "R2"), 1:3)
+rownames(paper) <- c(shown, "n", "R2")
+colnames(paper) <- 1:3
 noquote(paper, right = TRUE)
 
 # %% zeros
 f4 <- rentals ~ log(1 + rainfall) +
   ns(temperature, df = 4) + season
 pair <- list(lm(f4, raw), lm(f4, days))
-spring_gap <- sapply(pair, coef)["seasonspring", ]
+coefs <- sapply(pair, coef)
+spring_gap <- coefs["seasonspring", ]
 sigmas <- sapply(pair, sigma)
 round(cbind(spring_gap, sigmas))
 
@@ -141,6 +144,6 @@ sunny <- percent(more, "rainlight")
 round(sunny)
 
 # %% means
-counted <- glm(update(formula(third), rentals ~ .),
-               quasipoisson, days)
+unlogged <- update(formula(third), rentals ~ .)
+counted <- glm(unlogged, quasipoisson, days)
 round(percent(counted, "rainheavy"))

@@ -18,7 +18,8 @@ writeLines(gsub(" ", "_", names(raw)))
 names(raw) <- trimws(names(raw))
 
 # %% no-backticks
-cat(try(lm("혈압(mmHg) ~ 걸음 수", raw), silent = TRUE))
+model <- "혈압(mmHg) ~ 걸음 수"
+cat(try(lm(model, raw), silent = TRUE))
 
 # %% text-numbers
 mistaken <- lm(`혈압(mmHg)` ~ `걸음 수`, raw)
@@ -26,15 +27,19 @@ length(coef(mistaken))
 
 # %% find-text
 ages <- raw[["나이(세)"]]
-failed <- is.na(suppressWarnings(as.numeric(ages)))
+numbers <- suppressWarnings(as.numeric(ages))
+failed <- is.na(numbers)
 unique(ages[failed])
 
 # %% reread
 data <- read.csv(path, fileEncoding = "CP949",
   na.strings = c("", "모름"))
-names(data) <- c("나이", "걸음", "흡연", "혈압", "복약", "검사")
-data$걸음 <- as.numeric(gsub(",", "", data$걸음))
-sapply(Filter(is.numeric, data), range, na.rm = TRUE)
+names(data) <- c("나이", "걸음", "흡연",
+                 "혈압", "복약", "검사")
+digits <- gsub(",", "", data$걸음)
+data$걸음 <- as.numeric(digits)
+measured <- Filter(is.numeric, data)
+sapply(measured, range, na.rm = TRUE)
 
 # %% three-answers
 levels(factor(data$복약))
@@ -43,7 +48,8 @@ levels(factor(data$복약))
 length(unique(data$흡연))
 for (column in c("흡연", "복약", "검사")) {
   labels <- trimws(data[[column]])
-  data[[column]] <- replace(labels, labels == "", NA)
+  labels[labels == ""] <- NA
+  data[[column]] <- labels
 }
 table(data$흡연)
 
@@ -61,7 +67,8 @@ summary(fit)
 # %% diagnostics
 par(mfrow = c(2, 2), mar = c(3, 3, 1.5, 0.5),
   mgp = c(1.8, 0.6, 0), cex = 0.7)
-plot(fit, pch = 15, cex = 0.3, cex.caption = 0.7)
+plot(fit, pch = 15, cex = 0.3,
+  cex.caption = 0.7)
 
 # %% positive
 data$검사 <- factor(data$검사, c("음성", "양성"))
@@ -76,16 +83,19 @@ levels(data$판정)
 round(coef(wrong), 2)
 
 # %% event
-right <- glm(판정 == "이상" ~ 나이 + 흡연, binomial, data)
+right <- glm(판정 == "이상" ~ 나이 + 흡연,
+  binomial, data)
 logits <- coef(right)
-result <- exp(cbind(odds_ratio = logits, confint(right)))
+ends <- confint(right)
+result <- exp(cbind(odds_ratio = logits, ends))
 round(result[-1, ], 2)
 
 # %% hangul
 cdplot(검사 ~ 나이, data = data)
 
 # %% save
-out <- file(file.path(tempdir(), "오즈비.csv"), "w")
+saved <- file.path(tempdir(), "오즈비.csv")
+out <- file(saved, "w")
 cat("\ufeff", file = out)
 write.csv(result[-1, ], out)
 close(out)

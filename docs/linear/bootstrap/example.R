@@ -7,11 +7,13 @@ n <- nrow(engel)
 set.seed(1)
 b1 <- replicate(1999, {
   i <- sample(n, replace = TRUE)
-  with(engel[i, ], cov(income, foodexp) / var(income))
+  with(engel[i, ],
+    cov(income, foodexp) / var(income))
 })
 slope <- coef(fit)[["income"]]
-round(c(estimate = slope, bias = mean(b1) - slope,
-  se = sd(b1), lower = sort(b1)[50],
+round(c(estimate = slope,
+  bias = mean(b1) - slope, se = sd(b1),
+  lower = sort(b1)[50],
   upper = sort(b1)[1950]), 3)
 
 # %% elasticity
@@ -37,8 +39,9 @@ round(apply(coef(refits), 1, sd), 3)
 set.seed(1)
 deviations <- engel$income - mean(engel$income)
 observed <- abs(sum(deviations * engel$foodexp))
-k <- sum(replicate(999,
-  abs(sum(deviations * sample(engel$foodexp)))) >= observed)
+shuffled <- replicate(999,
+  abs(sum(deviations * sample(engel$foodexp))))
+k <- sum(shuffled >= observed)
 c(k = k, p = (k + 1) / 1000)
 
 # %% heavier
@@ -46,7 +49,8 @@ birds <- subset(read.csv("penguins.csv"),
   species == "Chinstrap")
 percent <- function(d) {
   means <- tapply(d$body_mass, d$sex, mean)
-  100 * (means[["male"]] / means[["female"]] - 1)
+  ratio <- means[["male"]] / means[["female"]]
+  100 * (ratio - 1)
 }
 excess <- percent(birds)
 set.seed(1)

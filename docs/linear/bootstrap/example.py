@@ -176,7 +176,11 @@ print(estimate.round(2))
 print(values[[49, 1949]].round(2))
 
 # %% residuals
-pooled = rn.bootstrap(fit, 1999, method="residuals")
+pooled = rn.bootstrap(
+    fit,
+    1999,
+    method="residuals",
+)
 print(pooled)
 
 # %% wild
@@ -332,11 +336,13 @@ mass = rn.lm("body_mass ~ sex", birds)
 b0, b1 = mass.coef
 excess = 100 * b1 / b0
 stars = rn.bootstrap(mass, 1999, seed=1).coef
-ratios = 100 * stars.iloc[:, 1] / stars.iloc[:, 0]
+b0_star, b1_star = stars.to_numpy().T
+ratios = 100 * b1_star / b0_star
 excess_limits = np.sort(ratios)[[49, 1949]]
-reach = 1.96 * ratios.std()
+reach = 1.96 * ratios.std(ddof=1)
 print(round(excess, 1), excess_limits.round(1))
-print(np.round([excess - reach, excess + reach], 1))
+normal_limits = [excess - reach, excess + reach]
+print(np.round(normal_limits, 1))
 
 # %% analysis-claims
 median_slope, median_se = lad.coef["income"], lad_boot.se["income"]

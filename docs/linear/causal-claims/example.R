@@ -50,8 +50,9 @@ round(c(at_25, per_year))
 earlier <- lm(re74 ~ treat + age + educ +
   nodegree + married + race, data = men)
 robust <- sandwich::vcovHC(earlier, "HC3")
-placebo <- c(coef(earlier)[["treat"]],
-  lmtest::coefci(earlier, "treat", vcov. = robust))
+bounds <- lmtest::coefci(earlier, "treat",
+  vcov. = robust)
+placebo <- c(coef(earlier)[["treat"]], bounds)
 round(placebo)
 
 # %% smoking
@@ -60,8 +61,9 @@ main <- c("smoke", "age", "lwt", "factor(race)")
 fits <- lapply(list("smoke", main,
   c(main, "ptl", "ht"), c(main, "low")),
   function(v) lm(reformulate(v, "bwt"), births))
-round(t(sapply(fits, function(one) c(
-  coef(one)["smoke"], confint(one)["smoke", ]))))
+smoke_row <- function(one)
+  c(coef(one)["smoke"], confint(one)["smoke", ])
+round(t(sapply(fits, smoke_row)))
 smoke_r2 <- sapply(fits, function(one)
   summary(one)$r.squared)
 round(smoke_r2, 2)

@@ -319,7 +319,8 @@ smoke_rows, smoke_r2 = [], []
 for more in "", main, doubtful, main + " + low":
     one = rn.lm("bwt ~ smoke" + more, births)
     ends = one.confint().loc["smoke"]
-    smoke_rows.append([one.coef["smoke"], *ends])
+    estimate = one.coef["smoke"]
+    smoke_rows.append([estimate, *ends])
     smoke_r2.append(one.r2)
 print(np.round(smoke_rows))
 print(np.round(smoke_r2, 2))

@@ -54,7 +54,8 @@ round(c(fixed_slope, fixed_se), 3)
 jobless <- lm(rate ~ unemployment, traffic)
 signif(coef(summary(jobless)), 4)
 V <- sandwich::vcovCL(jobless, cluster = ~state)
-signif(lmtest::coeftest(jobless, V, df = 47)[, ], 4)
+tests <- lmtest::coeftest(jobless, V, df = 47)
+signif(tests[, ], 4)
 
 # %% weekly
 bare <- nlme::gls(rentals ~ temperature, winter,

@@ -391,7 +391,8 @@ assert np.isclose(balanced @ shared @ balanced, 0.9 * balanced @ balanced)
 
 # %% weekly
 bare = rn.gls("rentals ~ temperature", winter)
-bare_left = bare.normalized_residuals.autocorr(7)
+bare_e = bare.normalized_residuals
+bare_left = bare_e.autocorr(7)
 print(f"{bare_left:.2f}")
 
 # %% walks

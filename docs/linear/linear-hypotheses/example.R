@@ -7,8 +7,10 @@ looms$tension <- factor(looms$tension,
 means <- lm(breaks ~ 0 + tension, looms)
 L <- rbind(c(1, -1, 0), c(0, 1, -1))
 d <- L %*% coef(means)
-f <- sum(d * solve(L %*% vcov(means) %*% t(L), d)) / 2
-f_p <- pf(f, 2, df.residual(means), lower.tail = FALSE)
+cov_d <- L %*% vcov(means) %*% t(L)
+f <- sum(d * solve(cov_d, d)) / 2
+f_p <- pf(f, 2, df.residual(means),
+  lower.tail = FALSE)
 round(c(F = f, p = f_p), 4)
 
 # %% two-way
@@ -17,26 +19,32 @@ mixed_p <- anova(crossed)[3, "Pr(>F)"]
 anova(crossed)
 
 # %% tukey
-cell <- with(looms, tapply(breaks, list(wool, tension), mean))
+cell <- with(looms,
+  tapply(breaks, list(wool, tension), mean))
+minus <- function(a, b) cell[, a] - cell[, b]
 estimate <- cbind(
-  "high - low" = cell[, "high"] - cell[, "low"],
-  "high - medium" = cell[, "high"] - cell[, "medium"],
-  "low - medium" = cell[, "low"] - cell[, "medium"])
+  "high - low" = minus("high", "low"),
+  "high - medium" = minus("high", "medium"),
+  "low - medium" = minus("low", "medium"))
 unit <- sigma(crossed) / sqrt(9)
 df <- df.residual(crossed)
 margin <- qtukey(0.95, 3, df) * unit
-pvalue <- 1 - ptukey(abs(estimate) / unit, 3, df)
+q <- abs(estimate) / unit
+pvalue <- 1 - ptukey(q, 3, df)
 for (wool in c("A", "B")) {
   gap <- estimate[wool, ]
   cat(wool, "\n")
-  print(round(cbind(estimate = gap, lower = gap - margin,
-    upper = gap + margin, p = pvalue[wool, ]), 4))
+  print(round(cbind(estimate = gap,
+    lower = gap - margin, upper = gap + margin,
+    p = pvalue[wool, ]), 4))
 }
 
 # %% order
 penguins <- read.csv("penguins.csv")
-a <- lm(body_mass ~ species + flipper_length, penguins)
-b <- lm(body_mass ~ flipper_length + species, penguins)
+a <- lm(body_mass ~ species + flipper_length,
+  penguins)
+b <- lm(body_mass ~ flipper_length + species,
+  penguins)
 first_ss <- anova(a)["species", "Sum Sq"]
 anova(a)[c(1, 2, 4)]
 anova(b)[c(1, 2, 4)]
@@ -57,25 +65,31 @@ anova(straight, free)
 # %% galton
 galton <- read.csv("galton.csv")
 heights_line <- lm(child ~ parent, galton)
-anova(heights_line, lm(child ~ factor(parent), galton))
+any_shape <- lm(child ~ factor(parent), galton)
+anova(heights_line, any_shape)
 galton_r2 <- summary(heights_line)$r.squared
-round(c(galton_r2, summary(straight)$r.squared), 2)
+plant_r2 <- summary(straight)$r.squared
+round(c(galton_r2, plant_r2), 2)
 
 # %% unbalanced
 orders <- c(breaks ~ wool + tension,
             breaks ~ tension + wool)
+wool_ss <- function(model, rows)
+  anova(lm(model, rows))["wool", "Sum Sq"]
 for (rows in list(looms, looms[-(1:4), ]))
-  print(sapply(orders, function(model)
-    round(anova(lm(model, rows))["wool", "Sum Sq"], 1)))
+  print(round(sapply(orders, wool_ss, rows), 1))
 
 # %% smoking
 births <- read.csv("birthwt.csv")
 with(births, table(race, smoke))
 both <- lm(bwt ~ factor(race) * smoke, births)
-# Smoking comes after race, so its row is Type II
+# Smoking follows race, so its row is Type II
 anova(both)[-1, c(1, 4, 5)]
-additive <- lm(bwt ~ factor(race) + smoke, births)
+additive <- lm(bwt ~ factor(race) + smoke,
+  births)
 smoke_gap <- coef(additive)[["smoke"]]
 smoke_limits <- confint(additive)["smoke", ]
-smoke_raw <- coef(lm(bwt ~ smoke, births))[["smoke"]]
-round(unname(c(smoke_gap, smoke_limits, smoke_raw)))
+alone <- lm(bwt ~ smoke, births)
+smoke_raw <- coef(alone)[["smoke"]]
+grams <- c(smoke_gap, smoke_limits, smoke_raw)
+round(unname(grams))

@@ -95,7 +95,8 @@ assert np.isclose(classes.f_statistic, class_f) and class_f > class_critical
 assert class_gap < margins[1] < margins[0]
 
 # %% two-way
-crossed = rn.lm("breaks ~ wool * tension", looms)
+two_way = "breaks ~ wool * tension"
+crossed = rn.lm(two_way, looms)
 table = rn.anova(crossed)
 print(table)
 
@@ -181,7 +182,8 @@ pd.DataFrame(
 
 # %% tukey
 pairs = rn.tukey(crossed, "tension", by="wool")
-print(pairs[["estimate", "lower", "upper", "pvalue"]])
+cols = ["estimate", "lower", "upper", "pvalue"]
+print(pairs[cols])
 
 # %% tukey-claims
 low_medium = pairs.loc[("A", "low - medium")].to_dict()
@@ -193,10 +195,13 @@ b_lower = pairs.loc[("B", "high - low"), "lower"]
 
 # %% order
 penguins = rn.data.load("penguins")
-a = rn.lm("body_mass ~ species + flipper_length", penguins)
-b = rn.lm("body_mass ~ flipper_length + species", penguins)
-print(rn.anova(a)[["df", "sum_sq", "statistic"]])
-print(rn.anova(b)[["df", "sum_sq", "statistic"]])
+one = "body_mass ~ species + flipper_length"
+other = "body_mass ~ flipper_length + species"
+a = rn.lm(one, penguins)
+b = rn.lm(other, penguins)
+cols = ["df", "sum_sq", "statistic"]
+print(rn.anova(a)[cols])
+print(rn.anova(b)[cols])
 
 # %% type-two
 last = rn.anova(a, type=2)
@@ -218,7 +223,8 @@ assert slopes_p < 0.01
 # %% lack
 plant = rn.data.load("stackloss")
 straight = rn.lm("stack_loss ~ air_flow", plant)
-free = rn.lm("stack_loss ~ factor(air_flow)", plant)
+by_flow = "stack_loss ~ factor(air_flow)"
+free = rn.lm(by_flow, plant)
 lack = rn.anova(straight, free)
 print(lack)
 
@@ -252,10 +258,12 @@ assert np.isclose(best_t**2, 2 * class_f) and scheffe < best_t < 1.02 * scheffe
 # %% galton
 galton = rn.data.load("galton")
 heights_line = rn.lm("child ~ parent", galton)
-any_shape = rn.lm("child ~ factor(parent)", galton)
+by_parent = "child ~ factor(parent)"
+any_shape = rn.lm(by_parent, galton)
 galton_lack = rn.anova(heights_line, any_shape)
 print(galton_lack)
-print(f"{heights_line.r2:.2f} {straight.r2:.2f}")
+line_r2 = heights_line.r2
+print(f"{line_r2:.2f} {straight.r2:.2f}")
 
 # %% unbalanced
 wool_ss = np.zeros((2, 2))

@@ -3,19 +3,20 @@ engel <- read.csv("engel.csv")
 round(head(engel, 3), 1)
 
 # %% fit
-lad <- quantreg::rq(foodexp ~ income, data = engel)
+lad <- quantreg::rq(foodexp ~ income,
+                    data = engel)
 lad_coef <- coef(lad)
 round(lad_coef, 3)
 
 # %% huber
-huber <- MASS::rlm(foodexp ~ income, data = engel,
-                   acc = 1e-10, maxit = 100)
+huber <- MASS::rlm(foodexp ~ income,
+  data = engel, acc = 1e-10, maxit = 100)
 huber_coef <- coef(huber)
 round(huber_coef, 3)
 
 # %% quantile-fits
-both <- quantreg::rq(foodexp ~ income, data = engel,
-                     tau = c(0.1, 0.9))
+both <- quantreg::rq(foodexp ~ income,
+  data = engel, tau = c(0.1, 0.9))
 low_coef <- coef(both)[, 1]
 high_coef <- coef(both)[, 2]
 round(coef(both), 3)
@@ -27,14 +28,16 @@ laplace_loglik <-
 normal_loglik <- as.numeric(
   logLik(lm(foodexp ~ income, engel))
 )
-round(c(laplace_b, laplace_loglik, normal_loglik), 1)
+logliks <- c(laplace_loglik, normal_loglik)
+round(c(laplace_b, logliks), 1)
 
 # %% lift
 lifted <- engel
 up_by <- ifelse(resid(lad) > 1e-6, 1000, 0)
 lifted$foodexp <- lifted$foodexp + up_by
 form <- foodexp ~ income
-round(coef(quantreg::rq(form, data = lifted)), 3)
+lifted_lad <- quantreg::rq(form, data = lifted)
+round(coef(lifted_lad), 3)
 lifted_coef <- coef(lm(form, lifted))
 round(lifted_coef, 3)
 
@@ -53,7 +56,8 @@ three_lines <- function(days) rbind(
                  acc = 1e-10, maxit = 100))
 )
 round(three_lines(plant), 2)
-stack_e <- resid(quantreg::rq(leak, data = plant))
+stack_lad <- quantreg::rq(leak, data = plant)
+stack_e <- resid(stack_lad)
 round(stack_e[c(4, 21)], 1)
 
 # %% stackloss-without

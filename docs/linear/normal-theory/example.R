@@ -29,7 +29,8 @@ spread <- function(formula, data) {
   m <- lm(formula, data)
   q <- qchisq(c(0.975, 0.025), df.residual(m))
   e <- resid(m)
-  c(sqrt(deviance(m) / q), mean(e^4) / mean(e^2)^2)
+  ratio <- mean(e^4) / mean(e^2)^2
+  c(sqrt(deviance(m) / q), ratio)
 }
 births <- spread(bwt ~ lwt + age,
                  read.csv("birthwt.csv"))

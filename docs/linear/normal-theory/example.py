@@ -188,14 +188,16 @@ from scipy import stats
 
 def spread(formula, name):
     m = rn.lm(formula, rn.data.load(name))
-    q = stats.chi2.ppf([0.975, 0.025], m.df_resid)
+    df = m.df_resid
+    q = stats.chi2.ppf([0.975, 0.025], df)
     e = m.residuals
     ratio = np.mean(e**4) / np.mean(e**2) ** 2
     return np.append(np.sqrt(m.rss / q), ratio)
 
 
 births = spread("bwt ~ lwt + age", "birthwt")
-earnings = spread("re78 ~ educ + re75", "lalonde")
+pay = "re78 ~ educ + re75"
+earnings = spread(pay, "lalonde")
 print(*births.round(1))
 print(*earnings.round(1))
 

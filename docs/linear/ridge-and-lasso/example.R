@@ -35,7 +35,8 @@ cut <- 10
 b_lasso <- setNames(numeric(k), colnames(Z))
 for (sweep in 1:100) for (column in 1:k) {
   b_lasso[column] <- 0
-  slope <- mean(Z[, column] * (y - Z %*% b_lasso))
+  left <- y - Z %*% b_lasso
+  slope <- mean(Z[, column] * left)
   b_lasso[column] <-
     sign(slope) * max(abs(slope) - cut, 0)
 }
@@ -77,4 +78,5 @@ round(c(grid[which.min(scan(cement))],
   min(scan(cement))), 3)
 round(c(leave_one(cement, ols),
   leave_one(cement, tuned)), 2)
-round(rbind(ols(cement), tuned(cement))[, -1], 2)
+coefs <- rbind(ols(cement), tuned(cement))
+round(coefs[, -1], 2)

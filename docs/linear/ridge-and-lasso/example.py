@@ -351,8 +351,9 @@ print(f"{seed_r:.3f}")
 # %% cement
 cement = rn.data.load("cement")
 each = np.arange(13)
-usual = rn.lm("heat ~ .", cement)
-shrunk = rn.ridge("heat ~ .", cement, folds=each)
+formula = "heat ~ ."
+usual = rn.lm(formula, cement)
+shrunk = rn.ridge(formula, cement, folds=each)
 tuned_rmse = shrunk.cv["loss"].min() ** 0.5
 print(f"{shrunk.penalty:.3f} {tuned_rmse:.2f}")
 honest_rmse = []

@@ -14,7 +14,8 @@ round(cbind(wls_coef, wls_se), 3)
 # %% robust
 ols_se <- sqrt(diag(vcov(ols)))
 hc3 <- sqrt(diag(sandwich::vcovHC(ols, "HC3")))
-round(c(usual = ols_se[[2]], robust = hc3[[2]]), 4)
+round(c(usual = ols_se[[2]],
+        robust = hc3[[2]]), 4)
 
 # %% three
 k <- ceiling(2000 / engel$income)
@@ -44,7 +45,8 @@ round(t(sapply(trio, function(f) {
 })), 4)
 
 # %% two-step
-first <- lm(log(resid(ols)^2) ~ log(engel$income))
+log_e2 <- log(resid(ols)^2)
+first <- lm(log_e2 ~ log(income), engel)
 spread_power <- coef(first)[[2]]
 second <- lm(foodexp ~ income, engel,
              weights = 1 / income^spread_power)

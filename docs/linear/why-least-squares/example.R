@@ -40,7 +40,8 @@ set.seed(3)
 two <- replicate(300, {
   y <- fitted(line) +
     sample(resid(line), replace = TRUE)
-  lad <- suppressWarnings(quantreg::rq(y ~ ill$bmi))
+  lad <- suppressWarnings(
+    quantreg::rq(y ~ ill$bmi))
   c(coef(lm(y ~ ill$bmi))[[2]], coef(lad)[[2]])
 })
 round(apply(two, 1, sd), 2)

@@ -4,8 +4,9 @@ head(shuttle, 3)
 
 # %% cdplot
 curves <- cdplot(factor(failure) ~ temperature,
-                 data = shuttle, ylab = "failure")
-cdplot_values <- curves[["1"]](c(55, 60, 65, 70, 75))
+  data = shuttle, ylab = "failure")
+temperatures <- c(55, 60, 65, 70, 75)
+cdplot_values <- curves[["1"]](temperatures)
 round(cdplot_values, 2)
 
 # %% separated
@@ -40,9 +41,9 @@ penguins <- read.csv("penguins.csv",
 birds <- subset(penguins, !is.na(sex))
 masses <- c(3400, 4100, 4800, 5200, 5600)
 for (bw in list(120, "nrd0", 300)) {
-  male <- cdplot(factor(sex) ~ body_mass,
-    data = birds, bw = bw, plot = FALSE)[["male"]]
-  print(round(male(masses), 2))
+  shares <- cdplot(factor(sex) ~ body_mass,
+    data = birds, bw = bw, plot = FALSE)
+  print(round(shares$male(masses), 2))
 }
 with(birds,
   tapply(body_mass, list(species, sex), median))
@@ -58,7 +59,8 @@ for (step in 1:200) {
   root <- X * sqrt(p * (1 - p))
   leverage <- hat(root, intercept = FALSE)
   e <- is_gentoo - p + leverage * (0.5 - p)
-  b <- b + solve(crossprod(root), crossprod(X, e))
+  score <- crossprod(X, e)
+  b <- b + solve(crossprod(root), score)
 }
 round(exp(b[-1, ]), 3)
 logits <- drop(X %*% b)

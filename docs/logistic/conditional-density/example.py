@@ -241,7 +241,12 @@ print(local_sizes.round(1))
 kept = shuttle[(y == 0) | (x < 65)]
 groups = kept.groupby("failure")["temperature"]
 print(groups.agg(["min", "max"]))
-split = rn.glm(model, kept, "binomial", method="firth")
+split = rn.glm(
+    model,
+    kept,
+    "binomial",
+    method="firth",
+)
 split_slope = split.coef["temperature"]
 print(round(split_slope, 2))
 
@@ -268,20 +273,20 @@ print(kinds["body_mass"].median().unstack())
 
 # %% gentoo
 penguins = rn.data.load("penguins")
-measured = penguins.dropna(subset="bill_depth")
-gentoo = measured["species"] == "Gentoo"
-measured = measured.assign(gentoo=gentoo)
+known = penguins.dropna(subset="bill_depth")
+gentoo = known["species"] == "Gentoo"
+known = known.assign(gentoo=gentoo)
 pair = ["flipper_length", "bill_depth"]
 for terms in *pair, " + ".join(pair):
     formula = "gentoo ~ " + terms
     try:
-        one = rn.glm(formula, measured, "binomial")
+        one = rn.glm(formula, known, "binomial")
         print(terms, one.coef[terms].round(2))
     except rn.SeparationError:
         print("SeparationError")
 shape = rn.glm(
     formula,
-    measured,
+    known,
     "binomial",
     method="firth",
 )
@@ -306,7 +311,7 @@ n_near = len(heavier)
 assert lighter.eval("species != 'Gentoo' and sex == 'male'").mean() > 0.5
 assert heavier.eval("species == 'Gentoo' and sex == 'female'").mean() > 0.5
 
-n_measured, (flipper_ratio, depth_ratio) = len(measured), shape_ratios.to_numpy()
+n_measured, (flipper_ratio, depth_ratio) = len(known), shape_ratios.to_numpy()
 assert eta[gentoo].min() > eta[~gentoo].max() and depth_ratio[2] < 1 < flipper_ratio[1]
 for measure in pair:
-    assert not separated("y ~ x", list(measured[measure][~gentoo]), list(measured[measure][gentoo]))
+    assert not separated("y ~ x", list(known[measure][~gentoo]), list(known[measure][gentoo]))

@@ -11,7 +11,8 @@ at <- data.frame(glu = c(0, 1))
 eta <- qlogis(predict(one, at)$posterior[, "1"])
 lda_coef <- unname(c(eta[1], diff(eta)))
 round(lda_coef, 4)
-glm_coef <- coef(glm(diabetes ~ glu, binomial, train))
+logistic <- glm(diabetes ~ glu, binomial, train)
+glm_coef <- coef(logistic)
 round(glm_coef, 4)
 
 # %% seven
@@ -26,7 +27,8 @@ wrong
 typo <- train
 row <- which.max(typo$glu * typo$diabetes)
 typo$glu[row] <- 10 * typo$glu[row]
-p <- predict(lda(diabetes ~ glu, typo), at)$posterior
+misled <- lda(diabetes ~ glu, typo)
+p <- predict(misled, at)$posterior
 typo_lda <- diff(qlogis(p[, "1"]))
 typo_glm <- suppressWarnings(
   coef(glm(diabetes ~ glu, binomial, typo))[2])
@@ -40,12 +42,15 @@ adelie <- subset(birds, species == "Adelie")
 gentoo <- subset(birds, species == "Gentoo")
 early <- subset(adelie, year < 2009)
 later <- subset(adelie, year == 2009)
-aggregate(cbind(mass, bill_depth) ~ sex, early, sd)
+aggregate(cbind(mass, bill_depth) ~ sex,
+  early, sd)
 rule <- lda(sex ~ mass + bill_depth, early)
 p <- predict(rule)$posterior[, "male"]
-bird_coef <- coef(lm(qlogis(p) ~ mass + bill_depth,
-  early))
+bird_coef <- coef(
+  lm(qlogis(p) ~ mass + bill_depth, early))
 round(bird_coef, 2)
-bird_errors <- sapply(list(later, gentoo), function(new)
-  mean(predict(rule, new)$class != new$sex))
+error <- function(new)
+  mean(predict(rule, new)$class != new$sex)
+bird_errors <- sapply(list(later, gentoo),
+  error)
 round(bird_errors, 2)

@@ -214,7 +214,8 @@ typo = train.copy()
 highest = typo["glu"][y == 1].idxmax()
 typo.loc[highest, "glu"] *= 10
 typo_lda = rn.lda(model, typo).coef["glu"]
-typo_glm = rn.glm(model, typo, "binomial").coef["glu"]
+typo_fit = rn.glm(model, typo, "binomial")
+typo_glm = typo_fit.coef["glu"]
 print(f"{typo_lda:.4f} {typo_glm:.4f}")
 
 # %% penguins
@@ -225,13 +226,15 @@ adelie = birds[birds["species"] == "Adelie"]
 gentoo = birds[birds["species"] == "Gentoo"]
 early = adelie[adelie["year"] < 2009]
 later = adelie[adelie["year"] == 2009]
-sexes = early.groupby("sex")[["mass", "bill_depth"]]
+predictors = ["mass", "bill_depth"]
+sexes = early.groupby("sex")[predictors]
 print(sexes.std().round(2))
 rule = rn.lda("male ~ mass + bill_depth", early)
 print(rule.coef.round(2))
 for new in (later, gentoo):
     guess = rule.predict(new) > 0.5
-    print(round((guess != new["male"]).mean(), 2))
+    mistaken = guess != new["male"]
+    print(round(mistaken.mean(), 2))
 
 # %% answers
 duo_coef = duo.coef.to_numpy()

@@ -1,19 +1,24 @@
 # %% data
-wells <- read.csv("wells.csv", stringsAsFactors = TRUE)
+wells <- read.csv("wells.csv",
+  stringsAsFactors = TRUE)
 wells$dist100 <- wells$distance / 100
 fit <- glm(
-  switched ~ dist100 + arsenic + education + association,
+  switched ~ dist100 + arsenic +
+    education + association,
   family = binomial, data = wells)
 estimates <- coef(fit)
 round(exp(estimates), 3)
 
 # %% predict
 two <- data.frame(dist100 = c(0.2, 1.2),
-  arsenic = 1.3, education = 5, association = "no")
+  arsenic = 1.3, education = 5,
+  association = "no")
 link <- predict(fit, two, se.fit = TRUE)
-reach <- qnorm(c(fit = 0.5, lower = 0.025, upper = 0.975))
+reach <- qnorm(
+  c(fit = 0.5, lower = 0.025, upper = 0.975))
 chances <- plogis(link$fit)
-round(plogis(link$fit + link$se.fit %o% reach), 3)
+logits <- link$fit + link$se.fit %o% reach
+round(plogis(logits), 3)
 
 # %% effects
 # The delta method, with a numerical gradient
@@ -21,10 +26,13 @@ delta <- function(g, fit, h = 1e-5) {
   b <- coef(fit)
   a <- apply(diag(h, length(b)), 2,
     function(d) (g(b + d) - g(b - d)) / (2 * h))
-  c(estimate = g(b), se = sqrt(a %*% vcov(fit) %*% a))
+  variance <- a %*% vcov(fit) %*% a
+  c(estimate = g(b), se = sqrt(variance))
 }
 M <- model.matrix(fit)
-slope_in <- function(j) function(b) b[[j]] * mean(dlogis(M %*% b))
+slope_in <- function(j) function(b) {
+  b[[j]] * mean(dlogis(M %*% b))
+}
 change_in <- function(j) function(b) {
   rest <- M[, -j, drop = FALSE] %*% b[-j]
   mean(plogis(rest + b[[j]]) - plogis(rest))
@@ -40,15 +48,19 @@ round(rbind(
 crossed <- update(fit, ~ . + dist100:education)
 b <- coef(crossed)
 school_effects <- sapply(c(0, 12), function(k) {
-  eta <- predict(crossed, transform(wells, education = k))
-  (b[["dist100"]] + k * b[["dist100:education"]]) * mean(dlogis(eta))
+  schooled <- transform(wells, education = k)
+  eta <- predict(crossed, schooled)
+  slope <- b[["dist100"]] +
+    k * b[["dist100:education"]]
+  slope * mean(dlogis(eta))
 })
 round(school_effects, 3)
 
 # %% large-change
 rises <- sapply(c(1, 5), function(k) {
-  higher <- transform(wells, arsenic = arsenic + k)
-  after <- predict(fit, higher, type = "response")
+  higher <- wells
+  higher$arsenic <- wells$arsenic + k
+  after <- plogis(predict(fit, higher))
   mean(after - fitted(fit))
 })
 round(rises, 3)
@@ -59,8 +71,9 @@ bent <- glm(diabetes ~ age + I(age^2),
   family = binomial, data = pima)
 b <- unname(coef(bent))
 steepness <- dlogis(predict(bent))
+logit_slope <- b[2] + 2 * b[3] * pima$age
 age_effects <- c(
-  mean((b[2] + 2 * b[3] * pima$age) * steepness),
+  mean(logit_slope * steepness),
   mean(b[2] * steepness))
 round(age_effects, 3)
 
@@ -68,7 +81,8 @@ round(age_effects, 3)
 jobs <- read.csv("lalonde.csv")
 crude <- glm(re78 > 0 ~ treat, binomial, jobs)
 adjusted <- update(crude, . ~ . + age + educ +
-  race + married + I(re74 / 1000) + I(re75 / 1000))
+  race + married +
+  I(re74 / 1000) + I(re75 / 1000))
 for (one in list(crude, adjusted)) {
   M <- model.matrix(one)
   change <- delta(change_in(2), one)

@@ -7,11 +7,9 @@ import regnotes as rn
 
 wells = rn.data.load("wells")
 wells["dist100"] = wells["distance"] / 100
-fit = rn.glm(
-    "switched ~ dist100 + arsenic + education + association",
-    wells,
-    family="binomial",
-)
+formula = "switched ~ dist100 + arsenic"
+formula += " + education + association"
+fit = rn.glm(formula, wells, family="binomial")
 print(fit.odds_ratios())
 
 # %% shares
@@ -49,8 +47,13 @@ assert middle == 1.3 and wells["education"].median() == 5 and poisoned_drop < dr
 assert (wells["association"] == "no").mean() > 0.5 and wells["arsenic"].max() > 7
 
 # %% curves
-ax = rn.plots.effect(fit, "dist100", by="arsenic")
-ax.set(xlabel="Distance (100 m)", ylabel="Probability")
+ax = rn.plots.effect(
+    fit,
+    "dist100",
+    by="arsenic",
+)
+ax.set_xlabel("Distance (100 m)")
+ax.set_ylabel("Probability")
 
 # %% slopes
 from scipy.special import expit
@@ -205,7 +208,8 @@ crossed = fit.update("~ . + dist100:education")
 for years in 0, 12:
     at = {"education": years}
     table = rn.effects(crossed, at=at)
-    print(years, table["estimate"]["dist100"].round(3))
+    per_100m = table["estimate"]["dist100"]
+    print(years, per_100m.round(3))
 
 # %% compare
 alone = fit.update("~ dist100")
@@ -278,7 +282,8 @@ print(birth_effects[["estimate", "se"]])
 rises = []
 for more in 1, 5:
     higher = wells["arsenic"] + more
-    after = fit.predict(wells.assign(arsenic=higher))
+    changed = wells.assign(arsenic=higher)
+    after = fit.predict(changed)
     rises.append((after - fit.fitted).mean())
 print(np.round(rises, 3))
 

@@ -1,7 +1,8 @@
 # %% data
 wells <- read.csv("wells.csv")
 wells$y <- as.numeric(wells$switched == "yes")
-fit <- glm(y ~ arsenic + distance, binomial, wells)
+fit <- glm(y ~ arsenic + distance,
+  binomial, wells)
 
 # %% repair
 logged <- glm(y ~ log(arsenic) + distance,
@@ -9,18 +10,22 @@ logged <- glm(y ~ log(arsenic) + distance,
 deviances <- c(deviance(fit), deviance(logged))
 round(deviances, 1)
 a <- wells$arsenic
-bin <- cut(a, c(0, quantile(a, 1:20 / 20, type = 1)))
+tops <- quantile(a, 1:20 / 20, type = 1)
+bin <- cut(a, c(0, tops))
 p <- fitted(logged)
 at <- tapply(a, bin, mean)
-reach <- 2 * sqrt(tapply(p * (1 - p), bin, sum)) /
-  tabulate(bin)
+bin_var <- tapply(p * (1 - p), bin, sum)
+reach <- 2 * sqrt(bin_var) / tabulate(bin)
 plot(at, tapply(wells$y - p, bin, mean),
   ylim = c(-0.2, 0.2),
-  xlab = "Arsenic (100 µg/L)", ylab = "Mean residual")
-matlines(at, cbind(-reach, reach), lty = 2, col = 1)
+  xlab = "Arsenic (100 µg/L)",
+  ylab = "Mean residual")
+matlines(at, cbind(-reach, reach),
+  lty = 2, col = 1)
 
 # %% spline
-curved <- glm(y ~ splines::ns(arsenic, 3) + distance,
+curved <- glm(
+  y ~ splines::ns(arsenic, 3) + distance,
   binomial, wells)
 spline_fall <- deviance(fit) - deviance(curved)
 anova(fit, curved, test = "Chisq")
@@ -33,13 +38,15 @@ O <- tapply(wells$y, group, sum)
 E <- tapply(p, group, sum)
 m <- tabulate(group)
 hosmer <- sum((O - E)^2 / (E * (1 - E / m)))
-hosmer_p <- pchisq(hosmer, 8, lower.tail = FALSE)
+hosmer_p <- pchisq(hosmer, 8,
+  lower.tail = FALSE)
 round(c(hosmer, hosmer_p), 3)
 
 # %% influence
 wells$cook <- round(cooks.distance(fit), 3)
-head(wells[order(-wells$cook),
-  c("switched", "arsenic", "distance", "cook")], 3)
+shown <- c("switched", "arsenic", "distance",
+  "cook")
+head(wells[order(-wells$cook), shown], 3)
 
 # %% pseudo
 D <- deviance(logged)
@@ -52,7 +59,8 @@ round(r2, 4)
 
 # %% quasi
 ucb <- read.csv("ucb_admissions.csv")
-quasi <- glm(cbind(admitted, rejected) ~ gender + dept,
+quasi <- glm(
+  cbind(admitted, rejected) ~ gender + dept,
   quasibinomial, ucb)
 phi <- summary(quasi)$dispersion
 round(phi, 2)
@@ -65,13 +73,15 @@ summary(births)
 # %% tidwell
 tidwell <- update(fit,
   . ~ . + I(arsenic * log(arsenic)))
-tidwell_fall <- deviance(fit) - deviance(tidwell)
+tidwell_fall <-
+  deviance(fit) - deviance(tidwell)
 tidwell_coef <- coef(tidwell)[[4]]
 round(c(tidwell_fall, tidwell_coef), 2)
 
 # %% shuttle
 flights <- read.csv("challenger.csv")
-rings <- glm(failure ~ temperature, binomial, flights)
+rings <- glm(failure ~ temperature,
+  binomial, flights)
 distances <- cooks.distance(rings)
 row <- which.max(distances)
 cbind(flights, cook = distances)[row, ]
@@ -81,15 +91,18 @@ round(ring_slopes, 2)
 
 # %% education
 schooled <- update(logged, . ~ . + education)
-squared <- update(schooled, . ~ . + I(education^2))
+squared <- update(schooled,
+  . ~ . + I(education^2))
 anova(logged, schooled, squared, test = "Chisq")
 
 # %% clinic
 library(splines)
 pima <- read.csv("pima.csv")
-risk <- glm(diabetes ~ glu + bmi + age, binomial, pima)
+risk <- glm(diabetes ~ glu + bmi + age,
+  binomial, pima)
 sapply(c("glu", "bmi", "age"), function(v) {
-  change <- sprintf("~ . - %s + ns(%s, 3)", v, v)
+  change <- sprintf("~ . - %s + ns(%s, 3)",
+    v, v)
   bent <- update(risk, change)
   round(deviance(risk) - deviance(bent), 1)
 })

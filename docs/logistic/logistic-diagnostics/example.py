@@ -6,7 +6,8 @@ import pandas as pd
 import regnotes as rn
 
 wells = rn.data.load("wells")
-fit = rn.glm("switched ~ arsenic + distance", wells, family="binomial")
+formula = "switched ~ arsenic + distance"
+fit = rn.glm(formula, wells, family="binomial")
 y = np.where(wells["switched"] == "yes", 1, 0)
 pi = fit.fitted.to_numpy()
 arsenic = wells["arsenic"].to_numpy()
@@ -81,12 +82,19 @@ print(low.sum(), observed, expected.round(1))
 print(f"{z = :.1f}")
 
 # %% repair
-logged = rn.glm("switched ~ log(arsenic) + distance", wells, family="binomial")
-print(f"{fit.deviance:.1f} {logged.deviance:.1f}")
-rn.plots.binned_residuals(logged, "arsenic", bins=20)
+formula = "switched ~ log(arsenic) + distance"
+logged = rn.glm(formula, wells, "binomial")
+old, new = fit.deviance, logged.deviance
+print(f"{old:.1f} {new:.1f}")
+rn.plots.binned_residuals(
+    logged,
+    "arsenic",
+    bins=20,
+)
 
 # %% spline
-curved = rn.glm("switched ~ ns(arsenic, 3) + distance", wells, family="binomial")
+formula = "switched ~ ns(arsenic, 3) + distance"
+curved = rn.glm(formula, wells, "binomial")
 test = rn.anova(fit, curved)
 print(test[["df", "deviance", "pvalue"]])
 
@@ -169,7 +177,8 @@ pd.DataFrame({"Method": tests, "Model right": when_right, "Model wrong": when_wr
 cook = fit.influence()["cooks_distance"]
 top = cook.nlargest(3).index
 shown = ["switched", "arsenic", "distance"]
-print(wells.loc[top, shown].assign(cook=cook.round(3)))
+unusual = wells.loc[top, shown]
+print(unusual.assign(cook=cook.round(3)))
 
 # %% deletion
 worst = top[0]
@@ -213,8 +222,9 @@ assert false_alarms[0] > 0.25 and abs(false_alarms[1] - 0.05) < 0.02
 
 # %% quasi
 ucb = rn.data.load("ucb_admissions")
-formula = "cbind(admitted, rejected) ~ gender + dept"
-quasi = rn.glm(formula, ucb, family="quasibinomial")
+response = "cbind(admitted, rejected)"
+formula = response + " ~ gender + dept"
+quasi = rn.glm(formula, ucb, "quasibinomial")
 phi = quasi.dispersion
 print(f"{phi = :.2f}")
 
@@ -277,7 +287,8 @@ for each in (rings, fewer):
 
 # %% education
 schooled = logged.update("~ . + education")
-squared = schooled.update("~ . + I(education^2)")
+square = "~ . + I(education^2)"
+squared = schooled.update(square)
 falls = rn.anova(logged, schooled, squared)
 print(falls[["df", "deviance", "pvalue"]])
 print(rn.hosmer_lemeshow(logged))
@@ -287,15 +298,21 @@ pima = rn.data.load("pima")
 onset = "diabetes ~ glu + bmi + age"
 risk = rn.glm(onset, pima, "binomial")
 for v in ("glu", "bmi", "age"):
-    bent = risk.update(f"~ . - {v} + ns({v}, 3)")
-    print(v, round(risk.deviance - bent.deviance, 1))
+    change = f"~ . - {v} + ns({v}, 3)"
+    bent = risk.update(change)
+    fall = risk.deviance - bent.deviance
+    print(v, round(fall, 1))
 
 # %% clinic-bands
 curves = "~ glu + ns(bmi, 3) + ns(age, 3)"
 repaired = risk.update(curves)
-both = pima[["diabetes"]].assign(old=risk.fitted, new=repaired.fitted)
+both = pima[["diabetes"]].assign(
+    old=risk.fitted,
+    new=repaired.fitted,
+)
 edges = [20, 24, 30, 40, 50, 90]
-bands = both.groupby(pd.cut(pima["age"], edges), observed=True)
+age_band = pd.cut(pima["age"], edges)
+bands = both.groupby(age_band, observed=True)
 print(bands.mean().round(2))
 
 # %% answers

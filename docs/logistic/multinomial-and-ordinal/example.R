@@ -29,7 +29,8 @@ library(MASS)
 housing <- read.csv("housing.csv")
 order <- c("low", "medium", "high")
 for (name in c("satisfaction", "influence"))
-  housing[[name]] <- factor(housing[[name]], order)
+  housing[[name]] <-
+    factor(housing[[name]], order)
 ordinal <- polr(
   satisfaction ~ influence + type + contact,
   housing, weights = count, Hess = TRUE,
@@ -51,7 +52,8 @@ car::poTest(polr(work ~ income + children,
 workers <- subset(women, work != "none")
 works <- glm(work != "none" ~ income + children,
   binomial, women)
-hours <- glm(work == "full_time" ~ income + children,
+hours <- glm(
+  work == "full_time" ~ income + children,
   binomial, workers)
 step_aic <- AIC(works) + AIC(hours)
 round(c(AIC(works), AIC(hours)), 1)
@@ -60,8 +62,8 @@ round(c(AIC(works), AIC(hours)), 1)
 births <- read.csv("birthwt.csv")
 births$visits <- factor(pmin(births$ftv, 2))
 common <- polr(visits ~ age + smoke, births)
-separate <- multinom(visits ~ age + smoke, births,
-  reltol = 1e-14, trace = FALSE)
+separate <- multinom(visits ~ age + smoke,
+  births, reltol = 1e-14, trace = FALSE)
 car::poTest(common)
 round(c(AIC(common), AIC(separate)), 1)
 car::Anova(separate)

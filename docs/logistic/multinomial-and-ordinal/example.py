@@ -7,11 +7,13 @@ import regnotes as rn
 
 women = rn.data.load("women_work")
 kinds = ["none", "part_time", "full_time"]
-women["work"] = pd.Categorical(women["work"], kinds, ordered=True)
+ranks = pd.CategoricalDtype(kinds, ordered=True)
+women["work"] = women["work"].astype(ranks)
 women["income"] = women["husband_income"]
 y = women["work"].cat.codes.to_numpy()
 income = women["income"].to_numpy()
-children = (women["children"] == "present").to_numpy()
+present = women["children"] == "present"
+children = present.to_numpy()
 
 # %% shares
 n, split = len(y), 15
@@ -59,7 +61,8 @@ for _ in range(8):
 print(B[1:].round(3))
 
 # %% multinom
-fit = rn.multinom("work ~ income + children", women)
+model = "work ~ income + children"
+fit = rn.multinom(model, women)
 print(fit.summary())
 
 # %% terms
@@ -162,10 +165,14 @@ alt.layer(*layers).properties(width=275, height=175).add_params(slider)
 # %% housing
 housing = rn.data.load("housing")
 order = ["low", "medium", "high"]
+ranks = pd.CategoricalDtype(order, ordered=True)
 for name in ["satisfaction", "influence"]:
-    housing[name] = pd.Categorical(housing[name], order, ordered=True)
-formula = "satisfaction ~ influence + type + contact"
-ordinal = rn.polr(formula, housing, weights="count")
+    housing[name] = housing[name].astype(ranks)
+ordinal = rn.polr(
+    "satisfaction ~ influence + type + contact",
+    housing,
+    weights="count",
+)
 print(ordinal.summary())
 zeta = ordinal.coef.to_numpy()[-2:]
 slope = ordinal.coef["influencehigh"]
@@ -180,7 +187,7 @@ assert np.allclose(ordinal.coef, drawn.coef) and ordinal.coef.index[1] == "influ
 ranked = rn.polr("work ~ income + children", women)
 housing_test, women_test = (rn.brant(each).loc["total"] for each in (ordinal, ranked))
 assert housing_test["pvalue"] > 0.1 and women_test["pvalue"] < 0.001
-free = rn.multinom(formula, housing, weights="count")
+free = rn.multinom("satisfaction ~ influence + type + contact", housing, weights="count")
 aics = [ordinal.aic, free.aic, ranked.aic, fit.aic]
 assert aics[0] < aics[1] and aics[2] > aics[3] + 10
 
@@ -209,7 +216,7 @@ pd.DataFrame(
 
 
 # %% brant
-ranked = rn.polr("work ~ income + children", women)
+ranked = rn.polr(model, women)
 print(rn.brant(ordinal), "\n")
 print(rn.brant(ranked))
 
@@ -295,8 +302,10 @@ assert regional["df"] == 8 and regional["pvalue"] > 0.3
 # %% two-steps
 right = "~ income + children"
 workers = women[women["work"] != "none"]
-works = rn.glm(f'I(work != "none") {right}', women, "binomial")
-hours = rn.glm(f'I(work == "full_time") {right}', workers, "binomial")
+step1 = f'I(work != "none") {right}'
+step2 = f'I(work == "full_time") {right}'
+works = rn.glm(step1, women, "binomial")
+hours = rn.glm(step2, workers, "binomial")
 step_aic = works.aic + hours.aic
 print(f"{works.aic:.1f} {hours.aic:.1f}")
 
@@ -310,7 +319,10 @@ print(rn.brant(common))
 print(f"{common.aic:.1f} {separate.aic:.1f}")
 care_tests = rn.drop1(separate)
 print(care_tests[["df", "statistic", "pvalue"]])
-mothers = {"age": [20, 30, 20], "smoke": [0, 0, 1]}
+mothers = {
+    "age": [20, 30, 20],
+    "smoke": [0, 0, 1],
+}
 print(separate.predict(mothers).round(2))
 
 # %% answers

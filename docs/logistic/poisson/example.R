@@ -36,7 +36,8 @@ hc3 <- sandwich::vcovHC(plain, "HC3")
 round(sqrt(hc3[2, 2]), 4)
 
 # %% wealth
-wealth <- glm(deaths ~ income + offset(log(population)),
+wealth <- glm(
+  deaths ~ income + offset(log(population)),
   quasipoisson,
   transform(states, income = income / 1000))
 summary(wealth)
@@ -49,16 +50,20 @@ round(forgot_ratio, 2)
 
 # %% free-offset
 free <- MASS::glm.nb(
-  deaths ~ unemployment + log(population), states)
-entry <- coef(summary(free))["log(population)", ]
-power <- entry[[1]]
-round(c(power, entry[[2]], (power - 1) / entry[[2]]), 3)
+  deaths ~ unemployment + log(population),
+  states)
+estimated <- coef(summary(free))
+power <- estimated["log(population)", 1]
+power_se <- estimated["log(population)", 2]
+power_z <- (power - 1) / power_se
+round(c(power, power_se, power_z), 3)
 
 # %% looms
 looms <- read.csv("warpbreaks.csv")
 yarn <- glm(breaks ~ tension / wool,
   quasipoisson, looms)
 round(summary(yarn)$dispersion, 2)
-round(exp(cbind(coef(yarn), confint(yarn)))[4:6, ], 2)
+log_ratios <- cbind(coef(yarn), confint(yarn))
+round(exp(log_ratios[4:6, ]), 2)
 additive <- update(yarn, ~ tension + wool)
 anova(additive, yarn, test = "F")

@@ -42,7 +42,8 @@ assert 0.95 < pair_interval[0] < 1
 
 # %% newton tags=["run"]
 older = [age == a for a in (50, 60, 70, 80)]
-X = np.column_stack([np.ones(10), smoker, *older])
+ones = np.ones(10)
+X = np.column_stack([ones, smoker, *older])
 beta = np.zeros(6)
 # Start from the overall rate
 beta[0] = np.log(y.sum() / t.sum())
@@ -92,8 +93,9 @@ assert np.isclose(np.exp(at_eighty @ varying.coef), ratios[4]) and oldest[0] < 1
 # %% states
 traffic = rn.data.load("traffic")
 states = traffic[traffic["year"] == 1988]
-formula = "deaths ~ unemployment + offset(log(population))"
-plain = rn.glm(formula, states, family="poisson")
+exposure = "offset(log(population))"
+formula = "deaths ~ unemployment + " + exposure
+plain = rn.glm(formula, states, "poisson")
 pearson = plain.pearson_residuals
 phi = (pearson**2).sum() / plain.df_resid
 print(f"{phi = :.1f}")
@@ -179,9 +181,14 @@ chart = alt.layer(truth, bars, caption).properties(width=275, height=175)
 chart.add_params(alt.param("spread", 20, menu))
 
 # %% remedies
-quasi = rn.glm(formula, states, family="quasipoisson")
-negbin = rn.glm(formula, states, family="negbin")
-robust = rn.glm(formula, states, family="poisson", vcov="HC3")
+quasi = rn.glm(formula, states, "quasipoisson")
+negbin = rn.glm(formula, states, "negbin")
+robust = rn.glm(
+    formula,
+    states,
+    "poisson",
+    vcov="HC3",
+)
 for model in (plain, quasi, negbin, robust):
     b = model.coef["unemployment"]
     s = model.se["unemployment"]
@@ -230,7 +237,8 @@ def irls(X, y, link, mean, V):
     for _ in range(10):
         w = V(mu)
         z = link(mu) + (y - mu) / w
-        b = np.linalg.solve((X.T * w) @ X, (X.T * w) @ z)
+        XtW = X.T * w
+        b = np.linalg.solve(XtW @ X, XtW @ z)
         mu = mean(X @ b)
     return b
 
@@ -285,33 +293,39 @@ assert np.isclose((die_b[2] - die_b[0]) / 2e-3, die @ faces)
 assert np.isclose(np.diff(die_b, 2)[0] / 1e-6, die @ faces**2 - (die @ faces) ** 2)
 
 # %% wealth
+thousands = states["income"] / 1000
 wealth = rn.glm(
     "deaths ~ income + offset(log(population))",
-    states.assign(income=states["income"] / 1000),
+    states.assign(income=thousands),
     family="quasipoisson",
 )
 print(wealth.summary())
 
 # %% no-offset
-forgot = rn.glm("deaths ~ smoker + factor(age)", doctors, "poisson")
+no_offset = "deaths ~ smoker + factor(age)"
+forgot = rn.glm(no_offset, doctors, "poisson")
 forgot_ratio = np.exp(forgot.coef["smoker"])
 print(f"{forgot_ratio:.2f}")
 
 # %% free-offset
 term = "log(population)"
-free = rn.glm(f"deaths ~ unemployment + {term}", states, "negbin")
+any_power = f"deaths ~ unemployment + {term}"
+free = rn.glm(any_power, states, "negbin")
 power, power_se = free.coef[term], free.se[term]
 power_z = (power - 1) / power_se
-print(f"{power:.3f} {power_se:.3f} {power_z:.1f}")
+print(f"{power:.3f} {power_se:.3f}", end=" ")
+print(f"{power_z:.1f}")
 
 # %% looms
 looms = rn.data.load("warpbreaks")
-yarn = rn.glm("breaks ~ tension / wool", looms, "quasipoisson")
+nested = "breaks ~ tension / wool"
+yarn = rn.glm(nested, looms, "quasipoisson")
 loom_phi = yarn.dispersion
 print(f"{loom_phi:.2f}")
 print(yarn.rate_ratios().tail(3).round(2))
 additive = yarn.update("~ tension + wool")
-loom_p = rn.anova(additive, yarn)["pvalue"].iloc[1]
+loom_test = rn.anova(additive, yarn)
+loom_p = loom_test["pvalue"].iloc[1]
 print(f"{loom_p:.3f}")
 
 # %% answers
