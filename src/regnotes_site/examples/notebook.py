@@ -91,6 +91,11 @@ def _rendered(plan: Plan, folder: Path) -> Any:
     return BeautifulSoup(html[html.index('<div class="jupyter-wrapper">') :], "html.parser")
 
 
+def outputs_of(page: Any, id: str) -> list[Any]:
+    cell = page.find(id=f"cell-id={id}")
+    return cell.find_all(class_="jp-OutputArea-output") if cell else []
+
+
 def run_notebook(job: Job) -> Run:
     run, page, cause = executed(job, _plan)
     if cause:
@@ -99,7 +104,7 @@ def run_notebook(job: Job) -> Run:
     for element in page(["style", "script"]):
         element.decompose()
     for index, result in enumerate(run.results.values()):
-        outputs = page.select(f'[id="cell-id={index}"] .jp-OutputArea-output')
+        outputs = outputs_of(page, str(index))
         if result.cell.expects and not any(result.cell.expects in o.text for o in outputs):
             cause = f"the cell {result.cell.name!r} declares {result.cell.expects} in vain"
             run.error = BookError(job.path, 0, cause)

@@ -13,7 +13,7 @@ from matplotlib import font_manager
 from regnotes_site.common.files import BookError
 from regnotes_site.examples.cells import Cell, Displayed, Job, Result, Run
 from regnotes_site.examples.execute import Session
-from regnotes_site.examples.notebook import Plan, executed
+from regnotes_site.examples.notebook import Plan, executed, outputs_of
 
 # A notebook names the Hangul font of its author's machine, which the build's may lack.
 HANGUL_FONTS = ("Malgun Gothic", "AppleGothic", "NanumGothic", "NanumBarunGothic", "Noto Sans KR")
@@ -52,7 +52,7 @@ def run_page(job: Job) -> Run:
         run.error = _fault(job, job.cells[max(len(run.results) - 1, 0)], cause)
         return run
     for name, result in run.results.items():
-        for output in page.select(f'[id="cell-id={name}"] .jp-OutputArea-output'):
+        for output in outputs_of(page, name):
             if glyph := re.search(r"Glyph \d+ .* missing from font.*", output.text):
                 cause = f"{glyph[0]} For Hangul, add plt.rc('font', family='Pretendard')"
                 run.error = _fault(job, result.cell, cause)
