@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 import matplotlib
+import matplotlib.pyplot as plt
 import pytest
 from filelock import FileLock
 
@@ -20,6 +21,14 @@ def pytest_runtest_makereport():
     if report.skipped and os.environ.get("REGNOTES_NO_SKIPS"):
         report.outcome, report.longrepr = "failed", f"may not skip here: {report.longrepr}"
     return report
+
+
+@pytest.fixture(autouse=True)
+def no_open_figures():
+    """Before as well as after, since the package's doctests leave theirs open."""
+    plt.close("all")
+    yield
+    plt.close("all")
 
 
 @pytest.fixture(scope="session")

@@ -3,7 +3,6 @@
 import json
 from pathlib import Path
 
-import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import pytest
@@ -33,12 +32,6 @@ FITS = {
     "ordinal": lambda: rn.polr("pmin(ftv, 2) ~ log(age) * factor(smoke)", BIRTHS),
     "nominal": lambda: rn.multinom("pmin(ftv, 2) ~ log(age) + factor(smoke)", BIRTHS),
 }  # fmt: skip
-
-
-@pytest.fixture(autouse=True)
-def close_figures():
-    yield
-    plt.close("all")
 
 
 def sample(seed, n=150):

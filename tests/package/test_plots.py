@@ -39,10 +39,8 @@ needs_hangul = pytest.mark.skipif(
 
 @pytest.fixture(autouse=True)
 def default_style():
-    plt.close("all")
     with plt.style.context("default"):
         yield
-    plt.close("all")
 
 
 def render(ax):
