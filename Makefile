@@ -50,7 +50,7 @@ anchors: build
 
 # Needs R, Chromium and a quiet machine. The book's Speed page is made from the record.
 bench: .venv/bench.done
-	@echo "Measuring into .venv/measured.txt, for about forty minutes"
+	@echo "Measuring into .venv/measured.txt, for about half an hour"
 	$(BIN)/python -m benchmarks.fits > .venv/measured.txt
 	$(BIN)/python -m benchmarks.site >> .venv/measured.txt
 	tee docs/reference/speed/measured.txt < .venv/measured.txt

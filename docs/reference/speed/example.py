@@ -24,6 +24,7 @@ def number(column):
 
 races = pd.concat([read_table(fits), read_table(site)], ignore_index=True)
 races = races.assign(ratio=number(races["ratio"]), target=number(races["target"]))
+races["ours"] = races["ours"].str.replace(" ", "\N{NO-BREAK SPACE}")
 races[["what", "size"]] = races["work"].str.extract(r"(.*?)(?:, (n = .*))?$").fillna("")
 kilobytes, shift, few, few_seconds, many, many_seconds = (
     float(found) for found in re.findall(r"\d+(?:\.\d+)?", closing)
@@ -39,32 +40,34 @@ HEADINGS = {
 }
 
 # %% overview
-GROUPS = {
-    "Arrays, large": r"^(?:weighted lm|lm|glm|rq), n = \d+,\d",
-    "Arrays, geometric mean": "geometric mean",
-    "Arrays, 100 rows": r"^(?:weighted lm|lm|glm|rq), n = 100, p",
-    "Formulas, large": r"by formula, n = \d+,",
-    "Formulas, 100 rows": "by formula, n = 100$",
-    "Ill-conditioned": "^ill",
-    "Other methods": "^(?:predict|influence|profile|anova|rlm|lda|cdplot)",  # and all the rest
-    "Refits": "refits",
-    "Start-up": "new process",
-    "Cold build": "cold build",
-    "Saving under serve": "^serve",
-    "First visit": "first visit",
+MAIN = {
+    "Least squares by formula, 100 rows": "lm by formula, n = 100",
+    "Least squares, a million rows": "lm, n = 1,000,000, p = 10",
+    "Logistic by formula, 100 rows": "glm by formula, n = 100",
+    "Logistic, a million rows": "glm, n = 1,000,000, p = 10",
+    "Poisson, 100,000 rows": "Poisson glm, n = 100,000, p = 10",
+    "Clustered errors, 100,000 rows": "lm, clustered errors, n = 100,000, p = 10",
+    "Multinomial, 100,000 rows": "multinom, n = 100,000, p = 10, 4 levels",
+    "Lasso, 100,000 rows": "gaussian lasso, n = 100,000, p = 10",
+    "From starting Python to a printed fit": "a new process to a printed fit",
+    "Building the book from nothing": "cold build",
+    "Seeing a saved sentence": "serve, a sentence saved",
+    "A first visit on a slow phone": "first visit",
 }
 judged = races.dropna(subset="target")
-group = pd.Series("Other methods", judged.index, name="Work")
-for name, pattern in GROUPS.items():
-    group[judged["work"].str.contains(pattern)] = name
-judged.groupby(group).agg(
-    Lowest=("ratio", "min"), Highest=("ratio", "max"), Target=("target", "max")
-).reindex(GROUPS)
+main = judged.set_index("work").loc[list(MAIN.values())].reset_index().assign(what=list(MAIN))
+main[["what", "ours", "ratio"]].rename(columns=HEADINGS)
 
 # %% short
-short = races[races["holds"] == "no"]
+short = judged[judged["holds"] == "no"]
 n_judged, n_held = len(judged), len(judged) - len(short)
 short[["what", "size", "ratio", "target"]].rename(columns=HEADINGS)
+
+# %% fairer
+reported = races[races["target"].isna()]
+as_table = reported.loc[reported["against"].str.contains("as a table"), "ratio"].item()
+wide = judged["work"].str.match(r"gaussian ridge, n = \d{3},") & (judged["against"] == "R glmnet")
+wide_ridge = judged.loc[wide, "ratio"].min()
 
 # %% floor
 floor = read_table(floor_rows)
