@@ -36,7 +36,7 @@ from regnotes_site.common.ui_text import WORDS, in_language
 from regnotes_site.examples import runner
 from regnotes_site.outputs.web import Page, whole_html
 from regnotes_site.pages import outline
-from regnotes_site.serving import KeptFiles, watch
+from regnotes_site.serving import KeptFiles, watch, why_not_served
 
 THEME = Path(__file__).parent / "theme"
 FEATURES = ["content.code.copy", "content.tabs.link", "navigation.footer", "navigation.sections"]
@@ -181,6 +181,8 @@ class BookPlugin(BasePlugin[BookConfig]):  # type: ignore[no-untyped-call]
         return published(Path(config.docs_dir), list(levels), excluded)
 
     def on_pre_build(self, *, config: MkDocsConfig) -> None:
+        if self.serving and not self.builder and (cause := why_not_served(*config.dev_addr)):
+            raise PluginError(cause)
         self.builder = self.builder or Builder(Cache(self.cache_folder))
         self.site = self.builder.build(self.settings, lambda: self._published(config)[0])
         for advice in dict.fromkeys(map(str, self.site.advice)):

@@ -1,6 +1,7 @@
 """What keeps `mkdocs serve` up to date, and quick."""
 
 import os
+import socket
 import time
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
@@ -48,6 +49,17 @@ class KeptFiles:
 
     def finish(self) -> None:
         self.written = self.wanted
+
+
+def why_not_served(host: str, port: int) -> str:
+    """What would stop the server. MkDocs finds out only after the first build, with a traceback."""
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        with socket.create_server((host, port), family=family):
+            return ""
+    except OSError as error:
+        other = f"mkdocs serve -a localhost:{port + 1}"
+        return f"cannot serve: {error.strerror}. Choose another address, as in `{other}`"
 
 
 def watch(names: Callable[[], Iterable[str]], signal: Path) -> None:

@@ -3,6 +3,7 @@
 import os
 import shutil
 import socket
+import subprocess
 import time
 from contextlib import contextmanager, suppress
 from urllib.request import urlopen
@@ -100,6 +101,17 @@ def test_serve_keeps_unchanged_files_but_no_old_or_newly_hidden_one(book):
         eventually(lambda: shows("Saved."))
         assert shows("first", "lines/same.txt") and shows("again", "lines/edited.txt")
         assert not shows("", "lines/hidden.txt") and not shows("", "lines/deleted.txt")
+
+
+@pytest.mark.slow
+def test_serve_names_a_busy_port_before_it_runs_any_example(book):
+    book.add_code("open('../../started', 'w').close()")
+    with socket.create_server(("127.0.0.1", 0)) as other:
+        port = other.getsockname()[1]
+        with book.start("serve", "-a", f"127.0.0.1:{port}", stderr=subprocess.PIPE) as server:
+            said = server.communicate(timeout=120)[1].decode()
+    assert server.returncode and "cannot serve" in said and str(port) in said
+    assert "Traceback" not in said and not (book.root / "started").exists()
 
 
 @pytest.mark.slow
