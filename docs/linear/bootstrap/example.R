@@ -44,6 +44,17 @@ shuffled <- replicate(999,
 k <- sum(shuffled >= observed)
 c(k = k, p = (k + 1) / 1000)
 
+# %% median
+lad_slope <- function(d) coef(quantreg::rq(
+  foodexp ~ income, data = d))[["income"]]
+median_slope <- lad_slope(engel)
+set.seed(1)
+m1 <- replicate(999, lad_slope(
+  engel[sample(n, replace = TRUE), ]))
+round(c(estimate = median_slope, se = sd(m1),
+  lower = sort(m1)[25],
+  upper = sort(m1)[975]), 3)
+
 # %% heavier
 birds <- subset(read.csv("penguins.csv"),
   species == "Chinstrap")

@@ -59,6 +59,18 @@ onset <- glmnet::glmnet(
 onset_coef <- coef(onset)[, 1]
 round(onset_coef, 3)
 
+# %% seeds
+choices <- lapply(1:10, function(s) {
+  set.seed(s)
+  glmnet::cv.glmnet(X, data$progression)
+})
+t(sapply(choices, function(one) c(
+  penalty = round(one$lambda.min, 2),
+  count = one$nzero[[one$index[1]]])))
+fits <- sapply(choices, predict, X,
+  s = "lambda.min")
+round(min(cor(fits)), 3)
+
 # %% cement
 cement <- read.csv("cement.csv")
 ridge_at <- function(d, penalty) coef(

@@ -15,17 +15,21 @@ fit <- glm(hg ~ nv + pi + eh, binomial, tumours)
 round(coef(summary(fit)), 2)
 
 # %% firth
-X <- model.matrix(fit)
-firth_coef <- rep(0, ncol(X))
-for (step in 1:100) {
-  p <- plogis(drop(X %*% firth_coef))
-  root <- X * sqrt(p * (1 - p))
-  leverage <- hat(root, intercept = FALSE)
-  e <- tumours$hg - p + leverage * (0.5 - p)
-  firth_coef <- firth_coef +
-    solve(crossprod(root), crossprod(X, e))
+firth <- function(X, y) {
+  b <- rep(0, ncol(X))
+  for (step in 1:200) {
+    p <- plogis(drop(X %*% b))
+    root <- X * sqrt(p * (1 - p))
+    leverage <- hat(root, intercept = FALSE)
+    e <- y - p + leverage * (0.5 - p)
+    score <- crossprod(X, e)
+    b <- b + solve(crossprod(root), score)
+  }
+  drop(b)
 }
-round(exp(firth_coef[-1, ]), 2)
+X <- model.matrix(fit)
+firth_coef <- firth(X, tumours$hg)
+round(exp(firth_coef[-1]), 2)
 
 # %% local-size
 h <- bw.nrd0(shuttle$temperature)
@@ -34,6 +38,21 @@ local_sizes <- sapply(c(53, 70), function(at) {
   sum(bump)^2 / sum(bump^2)
 })
 round(local_sizes, 1)
+
+# %% remove
+kept <- subset(shuttle,
+  failure == 0 | temperature < 65)
+aggregate(temperature ~ failure, kept,
+  function(x) c(min = min(x), max = max(x)))
+X <- model.matrix(~ temperature, kept)
+split_slope <- firth(X, kept$failure)[[2]]
+round(split_slope, 2)
+
+# %% halves
+with(tumours, table(nv, hg))
+X <- model.matrix(~ nv, tumours)
+half_ratio <- exp(firth(X, tumours$hg)[[2]])
+round(half_ratio, 1)
 
 # %% penguin-mass
 penguins <- read.csv("penguins.csv",
@@ -53,16 +72,8 @@ measured <- subset(penguins, !is.na(bill_depth))
 is_gentoo <- measured$species == "Gentoo"
 X <- model.matrix(
   ~ flipper_length + bill_depth, measured)
-b <- rep(0, 3)
-for (step in 1:200) {
-  p <- plogis(drop(X %*% b))
-  root <- X * sqrt(p * (1 - p))
-  leverage <- hat(root, intercept = FALSE)
-  e <- is_gentoo - p + leverage * (0.5 - p)
-  score <- crossprod(X, e)
-  b <- b + solve(crossprod(root), score)
-}
-round(exp(b[-1, ]), 3)
+b <- firth(X, is_gentoo)
+round(exp(b[-1]), 3)
 logits <- drop(X %*% b)
 round(c(min(logits[is_gentoo]),
   max(logits[!is_gentoo])), 1)
