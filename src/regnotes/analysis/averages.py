@@ -1,7 +1,7 @@
 """A fit's prediction, or its slope, averaged over rows.
 
-Each average has a row for each thing predicted: its value, then a vector whose length is its
-standard error by the delta method. The difference of two averages is one too.
+Each average has a row for each thing predicted: its value, then its gradient in the coefficients,
+for the delta method. The difference of two averages is one too.
 """
 
 from abc import ABC, abstractmethod
@@ -15,7 +15,6 @@ from regnotes.design.predictors import Part
 from regnotes.design.record import Design
 from regnotes.models.categorical import CategoricalFit
 from regnotes.models.fit import LinearPredictor
-from regnotes.models.inference import Inference
 from regnotes.solvers.links import Logit
 
 
@@ -26,7 +25,6 @@ class MeanAverages:
 
     def __init__(self, fit: LinearPredictor, x: Array, offset: Array | None) -> None:
         self.fit, self.x, self.offset, self.shares = fit, x, offset, _shares(fit.design)
-        self.root = _roots(fit) if isinstance(fit, Inference) else np.empty((x.shape[1], 0))
 
     def slope(self, derivative: Part) -> Array:
         """The average of μ′(η) dη, whose gradient in β is that of μ″(η) dη x + μ′(η) dx."""
@@ -35,14 +33,14 @@ class MeanAverages:
         gradient = (second * change) @ self.x if change.ndim else change * self._second_by_column
         for j, column in derivative.columns.items():
             gradient[j] += _total(first, column)
-        return self._with_errors(_total(first, change), gradient)
+        return self._with_gradient(_total(first, change), gradient)
 
     def predictions(self, parts: Iterator[Part | None]) -> Iterator[Array]:
         """The average of μ(η) with each of `parts` in place; its gradient is that of μ′(η) x."""
         kept, coef = None, self.fit._coef
         for part in parts:
             if part is None:
-                yield np.full((1, 1 + self.root.shape[1]), np.nan)
+                yield np.full((1, 1 + len(coef)), np.nan)
                 continue
             if kept is None:  # every part replaces the same columns
                 kept = [j for j in range(len(coef)) if j not in part.columns]
@@ -53,10 +51,10 @@ class MeanAverages:
             gradient[kept] = first @ x
             for j, column in part.columns.items():
                 gradient[j] = _total(first, column)
-            yield self._with_errors(self.shares.dot(self.fit._mean(eta)), gradient)
+            yield self._with_gradient(self.shares.dot(self.fit._mean(eta)), gradient)
 
-    def _with_errors(self, value: float, gradient: Array) -> Array:
-        return np.concatenate([[value], gradient.dot(self.root)])[None]
+    def _with_gradient(self, value: float, gradient: Array) -> Array:
+        return np.concatenate([[value], gradient])[None]
 
     @cached_property
     def _derivatives(self) -> tuple[Array, Array]:
@@ -77,7 +75,6 @@ class LevelAverages(ABC):
     def __init__(self, fit: CategoricalFit, x: Array, offset: Array | None) -> None:
         self.fit, self.x, self.offset, self.shares = fit, x, offset, _shares(fit.design)
         self.prefixes = tuple(f"{level}:" for level in fit.design.categories)
-        self.root = _roots(fit)
 
     @abstractmethod
     def slope(self, derivative: Part) -> Array:
@@ -88,7 +85,7 @@ class LevelAverages(ABC):
         x = self.x.copy(order="F")  # every part replaces the same columns
         for part in parts:
             if part is None:
-                yield np.full((len(self.prefixes), 1 + self.root.shape[1]), np.nan)
+                yield np.full((len(self.prefixes), 1 + len(self.fit._coef)), np.nan)
                 continue
             for j, column in part.columns.items():
                 x[:, j] = column
@@ -113,19 +110,19 @@ class MultinomialAverages(LevelAverages):
         pairs = pairs + pairs.transpose(1, 0, 2)
         for j, column in derivative.columns.items():
             pairs[..., j] += (p * (self.shares * column)) @ p.T
-        return self._with_errors(q.sum(axis=1), pairs)
+        return self._with_gradient(q.sum(axis=1), pairs)
 
     def _prediction(self, x: Array, offset: Array | None) -> Array:
         p = self._probabilities(x, offset)
-        return self._with_errors(p @ self.shares, _pair_totals(p, p * self.shares, x))
+        return self._with_gradient(p @ self.shares, _pair_totals(p, p * self.shares, x))
 
-    def _with_errors(self, values: Array, pairs: Array) -> Array:
+    def _with_gradient(self, values: Array, pairs: Array) -> Array:
         """`pairs` is minus the gradient where k ≠ m. Moving every η alike changes nothing."""
         own = pairs.reshape(len(values) ** 2, -1)[:: len(values) + 1]
         own[:] = 0
         own -= pairs.sum(axis=1)
-        errors = -pairs[:, 1:].reshape(len(values), -1) @ self.root
-        return np.concatenate([values[:, None], errors], axis=1)
+        gradient = -pairs[:, 1:].reshape(len(values), -1)
+        return np.concatenate([values[:, None], gradient], axis=1)
 
     def _probabilities(self, x: Array, offset: Array | None) -> Array:
         return self.fit._likelihood_of(x, offset).probabilities(self.fit._coef)
@@ -155,8 +152,8 @@ class OrdinalAverages(LevelAverages):
     def _by_level(self, total: float, values: Array, by_column: Array) -> Array:
         """From values at the cut points, and their gradients as if −ζ were an intercept."""
         gradient = np.hstack([by_column[:, 1:], -np.diag(by_column[:, 0])])
-        ends = np.zeros((len(values) + 2, 1 + self.root.shape[1]))
-        ends[0, 0], ends[1:-1, 0], ends[1:-1, 1:] = total, values, gradient @ self.root
+        ends = np.zeros((len(values) + 2, 1 + gradient.shape[1]))
+        ends[0, 0], ends[1:-1, 0], ends[1:-1, 1:] = total, values, gradient
         return ends[:-1] - ends[1:]
 
     def _curves(self, x: Array, offset: Array | None) -> tuple[Array, Array]:
@@ -181,12 +178,6 @@ def level_probabilities(
 
     errors = ((at(step * each) - at(-step * each)) / (2 * step) for each in fit._root.T)
     return np.stack([at(0), *errors], axis=-1)
-
-
-def _roots(fit: Inference) -> Array:
-    """A robust root has the classical one beside it, to show which of its errors are rounding."""
-    root = fit._coef_root
-    return np.hstack([root, fit._classical_coef_root]) if fit._errors.robust else root
 
 
 def _shares(design: Design) -> Array:

@@ -21,7 +21,7 @@ from regnotes.inputs.table import Table
 from regnotes.messages import say
 from regnotes.models.base import Model
 from regnotes.models.fit import LinearPredictor
-from regnotes.models.inference import VANISHED, Inference, critical_value, ratio, two_sided_pvalues
+from regnotes.models.inference import Inference, critical_value, ratio, two_sided_pvalues
 from regnotes.models.multinom import MultinomialFit
 from regnotes.models.polr import OrdinalFit
 from regnotes.solvers.fast.threads import one_thread
@@ -79,11 +79,7 @@ def effects(
         names = names.rename(f"{design.response} = {design.event}")
     if not isinstance(fit, Inference):
         return result_table({"estimate": estimate}, names, remarks=remarks)
-    errors = values[:, 1:].reshape(len(names), -1, len(fit._coef))
-    se, *classical = np.hypot.reduce(errors, axis=2, initial=0).T
-    if classical:
-        se[se < VANISHED * classical[0]] = 0
-    df = fit._df_test
+    se, df = fit._se_of(values[:, 1:]), fit._df_test
     reach, pvalue = critical_value(level, df) * se, two_sided_pvalues(ratio(estimate, se), df)
     table = np.array([estimate, se, estimate - reach, estimate + reach, pvalue]).T
     if fit._errors.robust:
