@@ -7,6 +7,7 @@ CHAPTERS = sorted(
     for page in DOCS.glob("*/**/index.en.md")
     if page.relative_to(DOCS).parts[0] not in ("labs", "reference")
 )
+LABS = sorted(notebook.parent for notebook in DOCS.glob("labs/*/lab.ipynb"))
 
 
 def by_folder(path):

@@ -6,9 +6,8 @@ from unicodedata import east_asian_width
 import pytest
 from bs4 import BeautifulSoup
 
-from tests.paths import CHAPTERS, DOCS, ROOT
+from tests.paths import CHAPTERS, DOCS, LABS, ROOT
 
-LABS = sorted(notebook.parent for notebook in DOCS.glob("labs/*/lab.ipynb"))
 PHONE_COLUMNS = 48  # of code, at 360 px
 
 

@@ -9,11 +9,10 @@ import pytest
 from bs4 import BeautifulSoup
 
 from regnotes_site.outputs.wheel import wheel_name
-from tests.paths import CHAPTERS, DOCS, ROOT
+from tests.paths import CHAPTERS, DOCS, LABS, ROOT
 from tests.readme import example
 from tests.small_book import SmallBook
 
-LABS = [notebook.parent for notebook in DOCS.glob("labs/*/lab.ipynb")]
 PAGES = sorted(
     folder.relative_to(DOCS).as_posix()
     for folder in [*CHAPTERS, *LABS, DOCS / "reference" / "speed"]

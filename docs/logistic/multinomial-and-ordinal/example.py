@@ -184,10 +184,10 @@ for eta in (0, slope):
 
 # %% splits
 assert np.allclose(ordinal.coef, drawn.coef) and ordinal.coef.index[1] == "influencehigh"
-ranked = rn.polr("work ~ income + children", women)
+ranked = rn.polr(model, women)
 housing_test, women_test = (rn.brant(each).loc["total"] for each in (ordinal, ranked))
 assert housing_test["pvalue"] > 0.1 and women_test["pvalue"] < 0.001
-free = rn.multinom("satisfaction ~ influence + type + contact", housing, weights="count")
+free = rn.multinom(ordinal.design.formula, housing, weights="count")
 aics = [ordinal.aic, free.aic, ranked.aic, fit.aic]
 assert aics[0] < aics[1] and aics[2] > aics[3] + 10
 
